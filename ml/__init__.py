@@ -1,0 +1,1 @@
+"""From raw ICU tables to calibrated, explained mortality models."""

@@ -1,0 +1,1 @@
+"""Model comparisons and the two papers."""

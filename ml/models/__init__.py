@@ -1,0 +1,1 @@
+"""The model contract, one file a family, cross-fitting and calibration."""

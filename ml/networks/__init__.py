@@ -1,0 +1,1 @@
+"""Torch modules and the one training loop. Needs only torch and numpy."""

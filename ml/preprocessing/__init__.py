@@ -1,0 +1,1 @@
+"""What is fitted before a model: scaling, imputers and word vectors."""

@@ -1,0 +1,1 @@
+"""Synthetic raw files in each dataset's real format."""

@@ -1,0 +1,1 @@
+"""Find, download and build raw data, and read the marts into `Stays`."""
