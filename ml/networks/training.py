@@ -1,0 +1,105 @@
+"""The one training loop."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from ml.networks.contract import Examples, RiskNetwork
+
+History = dict[str, list[float]]
+
+SCORING_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int = 30
+    # Epochs without a better validation loss before stopping. 0 runs them all and keeps the last.
+    patience: int = 4
+    batch_size: int = 64
+    learning_rate: float = 1e-3
+    weight_decay: float = 0.01
+    # Warm the learning rate up over the first tenth of the steps, then lower it to zero.
+    anneal: bool = False
+    # Repeat training deaths until the classes are even. Calibration undoes the shift in risk.
+    upsample: bool = False
+
+
+def fit_network(
+    network: RiskNetwork,
+    training: tuple[Examples, np.ndarray],
+    validation: tuple[Examples, np.ndarray],
+    schedule: Schedule,
+    seed: int,
+    report_progress: Callable[[float], None] = lambda fraction: None,
+) -> History:
+    """Fit in place on examples and their [stay, target] arrays; return each epoch's losses."""
+    examples, target_array = training
+    rng = np.random.default_rng(seed)
+    stays = np.arange(len(examples))
+    if schedule.upsample:
+        stays = upsample(target_array[:, 0], rng)
+    targets = torch.as_tensor(target_array, dtype=torch.float32, device=examples.device)
+    validation_labels = torch.as_tensor(validation[1][:, 0], dtype=torch.float32)
+
+    network.to(examples.device)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+    )
+    steps = schedule.epochs * math.ceil(len(stays) / schedule.batch_size)
+    pace = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: _annealed((step + 1) / (steps + 1)) if schedule.anneal else 1.0
+    )
+    history: History = {"training": [], "validation": []}
+    best_epoch, best_weights = 0, None
+    for epoch in range(schedule.epochs):
+        network.train()
+        # Summed on the device, so that no step waits for a GPU.
+        total = torch.zeros((), device=examples.device)
+        for positions, inputs in examples.batches(stays, schedule.batch_size, rng):
+            loss = network.loss(inputs, targets[positions])
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            optimiser.step()
+            pace.step()
+            total += loss.detach() * len(positions)
+        logits = torch.from_numpy(network_logits(network, validation[0]))
+        validation_loss = binary_cross_entropy_with_logits(logits, validation_labels).item()
+        history["training"].append(total.item() / len(stays))
+        history["validation"].append(validation_loss)
+        report_progress((epoch + 1) / schedule.epochs)
+        if not schedule.patience:
+            continue
+        if validation_loss <= min(history["validation"]):
+            best_epoch, best_weights = epoch, copy.deepcopy(network.state_dict())
+        elif epoch - best_epoch >= schedule.patience:
+            break
+    if best_weights is not None:
+        network.load_state_dict(best_weights)
+    return history
+
+
+@torch.no_grad()
+def network_logits(network: RiskNetwork, examples: Examples) -> np.ndarray:
+    network.to(examples.device).eval()
+    logits = torch.empty(len(examples), device=examples.device)
+    for positions, inputs in examples.batches(np.arange(len(examples)), SCORING_BATCH):
+        logits[positions] = network(*inputs).float()
+    return logits.cpu().numpy()
+
+
+def upsample(labels: np.ndarray, rng: np.random.Generator, total: int | None = None) -> np.ndarray:
+    """Every position once, then the rarer class's again up to `total`, or until it is even."""
+    rare = np.flatnonzero(labels == (labels.mean() < 0.5))
+    extra = len(labels) - 2 * len(rare) if total is None else total - len(labels)
+    return np.concatenate([np.arange(len(labels)), rng.choice(rare, extra)])
+
+
+def _annealed(fraction: float) -> float:
+    return min(fraction / 0.1, max(1 - fraction, 0) / 0.9)

@@ -1,0 +1,1 @@
+"""Ways to fill the gaps between readings, one file a family."""

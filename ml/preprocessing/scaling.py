@@ -1,0 +1,68 @@
+"""Put values of unlike units on one scale."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtri
+
+from ml.state import State
+
+
+@dataclass(frozen=True)
+class Standardiser:
+    """Mean 0 and standard deviation 1 along the last axis. Gaps stay NaN."""
+
+    mean: np.ndarray
+    deviation: np.ndarray
+
+    @classmethod
+    def fit(cls, values: np.ndarray) -> Self:
+        rows = values.reshape(-1, values.shape[-1])
+        known = ~np.isnan(rows)
+        count = np.maximum(known.sum(axis=0), 1)
+        mean = rows.sum(axis=0, where=known, dtype=np.float64) / count
+        squares = np.square(rows - mean.astype(rows.dtype))
+        deviation = np.sqrt(squares.sum(axis=0, where=known, dtype=np.float64) / count)
+        # A column that never varied taught nothing, so it maps to 0 whatever it later holds.
+        deviation[deviation <= 1e-6 * np.abs(mean)] = np.inf
+        return cls(mean.astype(np.float32), deviation.astype(np.float32))
+
+    def transform(self, values: np.ndarray) -> np.ndarray:
+        return (values - self.mean) / self.deviation
+
+    def state(self) -> State:
+        return {"mean": self.mean, "deviation": self.deviation}
+
+
+@dataclass(frozen=True)
+class NormalScores:
+    """Map each column through its training quantiles onto a standard normal. Gaps stay NaN.
+
+    Skewed labs spread out, and no value, however far from the training data, exceeds about 2.6.
+    """
+
+    quantiles: np.ndarray  # [column, level]
+
+    LEVELS = np.array([0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 0.995])
+
+    @classmethod
+    def fit(cls, values: np.ndarray) -> Self:
+        columns = values.reshape(-1, values.shape[-1]).T
+        known = (column[~np.isnan(column)] for column in columns)
+        unseen = np.zeros(len(cls.LEVELS))
+        quantiles = [np.quantile(each, cls.LEVELS) if len(each) else unseen for each in known]
+        return cls(np.array(quantiles, dtype=np.float32))
+
+    def transform(self, values: np.ndarray) -> np.ndarray:
+        scores = np.full(values.shape, np.nan, dtype=np.float32)
+        for column, quantiles in enumerate(self.quantiles):
+            # Tied quantiles (a GCS of 15) share the score of their middle level.
+            knots, tie = np.unique(quantiles, return_inverse=True)
+            levels = np.bincount(tie, self.LEVELS) / np.bincount(tie)
+            known = ~np.isnan(values[..., column])
+            scores[..., column][known] = np.interp(values[..., column][known], knots, ndtri(levels))
+        return scores
+
+    def state(self) -> State:
+        return {"quantiles": self.quantiles}
