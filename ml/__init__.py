@@ -1,1 +1,29 @@
 """From raw ICU tables to calibrated, explained mortality models."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ml.errors import IcuriskError, IcuriskWarning
+
+if TYPE_CHECKING:
+    from ml.runs.run import Run, load
+    from ml.runs.training import train
+    from ml.warehouse.build import build
+    from ml.warehouse.connection import query
+
+__all__ = ["IcuriskError", "IcuriskWarning", "Run", "build", "load", "query", "train"]
+
+# Imported on first use, so that `icurisk --help` need not wait for torch and dbt.
+_HOMES = {
+    "Run": "ml.runs.run",
+    "build": "ml.warehouse.build",
+    "load": "ml.runs.run",
+    "query": "ml.warehouse.connection",
+    "train": "ml.runs.training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ml' has no attribute '{name}'")
+    return getattr(importlib.import_module(_HOMES[name]), name)

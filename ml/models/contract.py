@@ -18,6 +18,7 @@ class Fitting:
 
     seed: int = 0
     device: str = "cpu"
+    threads: int = 1
     report_progress: Callable[[float], None] = lambda fraction: None
 
 

@@ -42,6 +42,14 @@ class NetworkModel(Model):
         return training.labels[:, None]
 
     def fit(self, training: Labelled, validation: Labelled, fitting: Fitting) -> None:
+        threads = torch.get_num_threads()
+        torch.set_num_threads(fitting.threads)
+        try:
+            self._fit(training, validation, fitting)
+        finally:
+            torch.set_num_threads(threads)
+
+    def _fit(self, training: Labelled, validation: Labelled, fitting: Fitting) -> None:
         device = choose_device(fitting.device)
         examples = self.fit_preprocessing(training.stays, fitting.seed, device)
         torch.manual_seed(fitting.seed)

@@ -10,6 +10,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ml.networks.contract import Examples, RiskNetwork
+from ml.settings import Bounded
 
 History = dict[str, list[float]]
 
@@ -17,7 +18,7 @@ SCORING_BATCH = 256
 
 
 @dataclass(frozen=True)
-class Schedule:
+class Schedule(Bounded):
     epochs: int = 30
     # Epochs without a better validation loss before stopping. 0 runs them all and keeps the last.
     patience: int = 4

@@ -1,5 +1,6 @@
 """Put values of unlike units on one scale."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -18,7 +19,7 @@ class Standardiser:
 
     @classmethod
     def fit(cls, values: np.ndarray) -> Self:
-        rows = values.reshape(-1, values.shape[-1])
+        rows = values.reshape(math.prod(values.shape[:-1]), values.shape[-1])
         known = ~np.isnan(rows)
         count = np.maximum(known.sum(axis=0), 1)
         mean = rows.sum(axis=0, where=known, dtype=np.float64) / count

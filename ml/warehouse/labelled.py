@@ -18,6 +18,13 @@ class Labelled:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def graded_labels(self) -> np.ndarray:
+        """Half the label, half the other known outcomes: a near miss says more than a plain 0."""
+        known = ~np.isnan(self.auxiliary)
+        others = np.where(known, self.auxiliary, self.labels[:, None])
+        return (self.labels + others.mean(axis=1)) / 2 if others.size else self.labels
+
     def take(self, positions: np.ndarray) -> Self:
         return type(self)(
             self.stays.take(positions), self.labels[positions], self.auxiliary[positions]

@@ -1,0 +1,193 @@
+"""The `icurisk` command. Each command imports what it needs, so that the light ones start fast."""
+
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ml.errors import IcuriskError, IcuriskWarning
+from ml.models.names import DEFAULT_MODEL, MODELS
+
+app = typer.Typer(
+    help="From raw ICU tables to calibrated, explained mortality models. For research only.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Db = Annotated[
+    Path | None, Option(help="The warehouse file.  [default: $ICURISK_DB, or icurisk.duckdb]")
+]
+RunFolder = Annotated[Path, Argument(help="A run folder, or its model/.")]
+Data = Annotated[Path, Argument(help="Raw files, or a warehouse file.")]
+Cohort = Annotated[str | None, Option(metavar="SQL", help="A query that returns stay_id.")]
+Label = Annotated[str, Option(help="in-hospital, 30-day, or a query that returns stay_id, label.")]
+Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
+Device = Annotated[str, Option(help="auto, cpu or cuda.")]
+Folds = Annotated[int, Option(help="Patient folds to cross-fit on.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="A hyperparameter. Repeatable.")
+]
+Report = Annotated[bool, Option(help="Write report.html and its figures.")]
+Out = Annotated[Path | None, Option(help="A new folder for the results.  [default: a dated one]")]
+
+
+@app.command()
+def download(
+    name: Annotated[str, Argument(help="physionet2012, mimic3-demo or mimic4-demo.")],
+    into: Annotated[Path, Option(help="The files go into its subfolder NAME.")] = Path("data"),
+    mirror: Annotated[
+        str | None, Option(envvar="ICURISK_MIRROR", help="A URL to use for PhysioNet's.")
+    ] = None,
+) -> None:
+    """Download an open dataset and check its checksums."""
+    from ml.warehouse.download import download
+
+    print(download(name, into, mirror))
+
+
+@app.command()
+def synth(
+    folder: Annotated[Path, Argument(help="A new or empty folder.")],
+    dataset: Annotated[str, Option(help="physionet2012, mimic3, mimic4 or custom.")] = "mimic3",
+    stays: Annotated[int, Option(min=1)] = 1000,
+    seed: Seed = 0,
+) -> None:
+    """Write synthetic raw files in a dataset's real format."""
+    from ml.synthetic.write import write_synthetic
+
+    written = write_synthetic(folder, dataset, stays, seed)
+    print(f"Wrote {stays:,} synthetic {dataset} stays to {written}")
+
+
+@app.command()
+def build(
+    raw: Annotated[Path, Argument(help="A folder of raw files, packed or not.")],
+    db: Db = None,
+    hours: Annotated[int, Option(help="The window, from ICU admission.")] = 48,
+    min_age: Annotated[int, Option(help="The cohort's youngest age.")] = 18,
+    first_stay_only: Annotated[bool, Option(help="Keep only each patient's first stay.")] = False,
+    seeds: Annotated[Path | None, Option(help="A folder of your own seed rows.")] = None,
+) -> None:
+    """Recognise the dataset and build its warehouse with dbt."""
+    from ml.warehouse.build import build
+    from ml.warehouse.connection import print_query
+
+    built = build(
+        raw, db, hours=hours, seeds=seeds, min_age=min_age, first_stay_only=first_stay_only
+    )
+    attrition = "select criterion, stays_removed, stays_left from cohort_attrition order by step"
+    print_query(attrition, built, csv=False)
+    print(f"Built {built}")
+
+
+@app.command()
+def sql(
+    query: str, db: Db = None, csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False
+) -> None:
+    """Run a read-only query on the warehouse."""
+    from ml.warehouse.connection import print_query
+
+    print_query(query, db, csv)
+
+
+@app.command()
+def train(
+    db: Db = None,
+    model: Annotated[str, Option(help=", ".join(MODELS) + ".")] = DEFAULT_MODEL,
+    label: Label = "in-hospital",
+    impute: Annotated[str | None, Option(help="An imputer.  [default: the model's own]")] = None,
+    cohort: Cohort = None,
+    split: Annotated[Path | None, Option(help="A CSV of stay_id,split.")] = None,
+    test_fraction: Annotated[float, Option(help="0 trains on everything.")] = 0.2,
+    folds: Folds = 6,
+    seed: Seed = 0,
+    device: Device = "auto",
+    settings: Settings = None,
+    report: Report = True,
+    out: Out = None,
+) -> None:
+    """Train, calibrate and test one model."""
+    from ml.runs.text import metrics_text
+    from ml.runs.training import train
+
+    run = train(
+        db,
+        model=model,
+        label=label,
+        impute=impute,
+        cohort=cohort,
+        split=split,
+        test_fraction=test_fraction,
+        folds=folds,
+        seed=seed,
+        device=device,
+        settings=_by_name(settings),
+        report=report,
+        out=out,
+    )
+    print(metrics_text(run.metrics), f"Saved in {run.folder}", sep="\n")
+
+
+@app.command()
+def predict(
+    run: RunFolder,
+    data: Data,
+    cohort: Cohort = None,
+    out: Annotated[Path | None, Option(help="A new CSV file.  [default: print it]")] = None,
+) -> None:
+    """Give every stay a risk, or the reason why it has none."""
+    from ml.runs.run import load
+    from ml.runs.text import predictions_csv
+
+    if out is not None and out.exists():
+        raise IcuriskError(f"{out} already exists and is never overwritten. Choose another.")
+    text = predictions_csv(load(run).predict(data, cohort=cohort))
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(text, encoding="utf-8")
+
+
+@app.command()
+def evaluate(
+    run: RunFolder,
+    data: Data,
+    cohort: Cohort = None,
+    label: Annotated[str | None, Option(help="As in train.  [default: the model's]")] = None,
+    recalibrate: Annotated[
+        bool, Option("--recalibrate", help="Also save a copy recalibrated to this data.")
+    ] = False,
+    report: Report = True,
+    out: Out = None,
+) -> None:
+    """Measure a model on other labelled data."""
+    from ml.runs.run import load
+    from ml.runs.text import metrics_text
+
+    result = load(run).evaluate(
+        data, cohort=cohort, label=label, recalibrate=recalibrate, report=report, out=out
+    )
+    print(metrics_text(result.metrics), f"Saved in {result.folder}", sep="\n")
+
+
+def _by_name(settings: list[str] | None) -> dict[str, str]:
+    pairs = [setting.partition("=") for setting in settings or []]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise IcuriskError(f"--set takes NAME=VALUE, not '{name}'.")
+    return {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}
+
+
+def main() -> None:
+    warnings.simplefilter("always", IcuriskWarning)
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app()
+    except (IcuriskError, OSError) as error:
+        sys.exit(f"Error: {error}")

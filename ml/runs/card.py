@@ -1,0 +1,65 @@
+"""`model/`: all that scoring needs, and no patient's data."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ml.errors import IcuriskError
+from ml.models.calibrated import CalibratedModel
+from ml.state import load_state, save_state
+
+FORMAT_VERSION = 1
+LIBRARIES = ("dbt-core", "duckdb", "gensim", "george", "lightgbm", "numpy", "scikit-learn", "torch")
+STATE_FILES = ("state.json", "state.safetensors")
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a model is, and what it was trained on."""
+
+    model: str
+    settings: dict[str, Any]
+    label: str  # in-hospital, 30-day or custom
+    seed: int
+    dataset: str
+    synthetic: bool
+    hours: int
+    min_age: int
+    variables: list[str]
+    summaries: list[str]
+    fingerprint: str  # of the training stays' features and labels
+    training: dict[str, Any]  # aggregates of the training stays
+    libraries: dict[str, str]
+    seeds: dict[str, str]  # the dbt seeds in force, by file name
+    recalibrated_on: dict[str, Any] | None = None
+
+
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in LIBRARIES}
+
+
+def save_model(card: Card, model: CalibratedModel, folder: Path) -> None:
+    folder.mkdir()
+    save_state(model.state(), folder / "state")
+    stored = {"format_version": FORMAT_VERSION, "checksums": _checksums(folder), **asdict(card)}
+    (folder / "card.json").write_text(json.dumps(stored, indent=2), encoding="utf-8")
+
+
+def load_model(folder: Path) -> tuple[Card, CalibratedModel]:
+    try:
+        stored = json.loads((folder / "card.json").read_text(encoding="utf-8"))
+        if stored.pop("format_version") > FORMAT_VERSION:
+            raise IcuriskError(f"{folder} was saved by a newer icurisk. Upgrade to use it.")
+        if stored.pop("checksums") != _checksums(folder):
+            raise ValueError("its fitted state has changed since it was saved")
+        card = Card(**stored)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise IcuriskError(f"{folder} is damaged: {error}.") from None
+    return card, CalibratedModel.restore(load_state(folder / "state"))
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    return {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in STATE_FILES}

@@ -1,0 +1,106 @@
+"""A saved model on other labelled data."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from ml.errors import IcuriskError
+from ml.models.recalibration import cross_validate_recalibration, recalibrated
+from ml.runs.card import save_model
+from ml.runs.findings import Findings, measure_rows, prediction_table, summarise
+from ml.runs.folders import creating, unused_folder
+from ml.runs.prediction import as_in_training, drift, open_like_training
+from ml.runs.sample import Sample, stay_digests
+from ml.warehouse.labels import CUSTOM_LABEL, label_name
+
+if TYPE_CHECKING:
+    from ml.runs.run import Run
+
+# The digests of every stay that shaped a recalibrated model, one a line.
+SEEN_FILE = "seen.txt"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    folder: Path
+    metrics: dict[str, Any] = field(repr=False)
+    predictions: pd.DataFrame = field(repr=False)
+
+
+def evaluate(
+    run: "Run",
+    data: Path,
+    cohort: str | None,
+    label: str | None,
+    recalibrate: bool,
+    report: bool,
+    out: Path | str | None,
+) -> Evaluation:
+    card, model = run.card, run.model
+    if label is None and card.label == CUSTOM_LABEL:
+        raise IcuriskError("This model learned a label of your own: give its query as the label.")
+    label = label or card.label
+    folder = unused_folder(out, "evaluations", card.model)
+    with open_like_training(card, data) as connection:
+        sample = Sample.read(connection, label, cohort)
+    stays = as_in_training(card, sample.data.stays)
+    sample = replace(sample, data=replace(sample.data, stays=stays))
+    seen = _seen_digests(run.folder)
+    sample, notes = _without_training_patients(sample, seen, card.dataset)
+    if label_name(label) != card.label:
+        notes.append(f"The model learned the {card.label} label, not this one.")
+
+    logits = model.logits(sample.data.stays)
+    sample, logits = sample.keep(~np.isnan(logits), "Has the score"), logits[~np.isnan(logits)]
+    sample.require_both_outcomes()
+    split = np.full(len(logits), "test")
+    predictions = prediction_table(sample.data, split, expit(logits), model.threshold)
+    notes += drift(card, model, sample.data.stays)
+    metrics = summarise(card, model, sample, predictions, notes) | {"label": label_name(label)}
+    with creating(folder) as draft:
+        if recalibrate:
+            risks, flagged = cross_validate_recalibration(logits, sample.data)
+            metrics["recalibrated"] = measure_rows(
+                predictions.assign(risk=risks, high_risk=flagged)
+            )
+            origin = {key: metrics["test"][key] for key in ("stays", "deaths")}
+            origin["dataset"] = sample.info["dataset"]
+            copy = replace(
+                card, label=metrics["label"], synthetic=metrics["synthetic"], recalibrated_on=origin
+            )
+            save_model(copy, recalibrated(model, logits, sample.data.labels), draft / "model")
+            (draft / SEEN_FILE).write_text("\n".join([*(seen or []), *predictions["digest"]]))
+        Findings("evaluation", card, model, sample, predictions, metrics).write(draft)
+    return Evaluation(folder, metrics, predictions)
+
+
+def _seen_digests(folder: Path) -> list[str] | None:
+    """None if only `model/` is at hand, which holds nothing about single stays."""
+    if (folder / SEEN_FILE).exists():
+        return (folder / SEEN_FILE).read_text().split()
+    if not (folder / "predictions.parquet").exists():
+        return None
+    rows = pd.read_parquet(folder / "predictions.parquet")
+    return rows.loc[rows["split"] != "test", "digest"].tolist()
+
+
+def _without_training_patients(
+    sample: Sample, seen: list[str] | None, training_dataset: str
+) -> tuple[Sample, list[str]]:
+    if seen is None:
+        note = (
+            "Without the run's predictions.parquet, stays that the model was trained on cannot "
+            "be left out. If any are here, these figures are too good."
+        )
+        return sample, [note] if sample.info["dataset"] == training_dataset else []
+    patients = pd.Series(sample.data.stays.patients)
+    trained_on = pd.Series(stay_digests(sample.data.stays)).isin(seen)
+    overlap = patients.isin(patients[trained_on]).to_numpy()
+    if overlap.all():
+        raise IcuriskError("The model was fitted on all of these patients. Evaluate on others.")
+    note = f"Left out {overlap.sum()} stays of patients that the model was fitted on."
+    return sample.keep(~overlap, "Patient is new to the model"), [note] if overlap.any() else []

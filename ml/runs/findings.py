@@ -1,0 +1,96 @@
+"""What a training or an evaluation found, and the files that record it."""
+
+import json
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ml.errors import IcuriskWarning
+from ml.evaluation.metrics import ENOUGH_DEATHS, measure
+from ml.models.calibrated import CalibratedModel
+from ml.runs.card import Card
+from ml.runs.sample import Sample, stay_digests
+from ml.warehouse.labelled import Labelled
+from ml.warehouse.stays import Stays
+
+
+@dataclass(frozen=True)
+class Findings:
+    kind: Literal["training", "evaluation"]
+    card: Card
+    model: CalibratedModel
+    sample: Sample
+    # A row for each stay of the sample, in its order. Outside the test set, risks are out-of-fold.
+    predictions: pd.DataFrame
+    metrics: dict[str, Any]
+
+    def write(self, folder: Path) -> None:
+        (folder / "metrics.json").write_text(json.dumps(self.metrics, indent=2), encoding="utf-8")
+        self.predictions.to_parquet(folder / "predictions.parquet", index=False)
+
+
+def prediction_table(
+    data: Labelled, split: np.ndarray, risks: np.ndarray, threshold: float
+) -> pd.DataFrame:
+    return data.stays.descriptors[["stay_id", "patient_id"]].assign(
+        split=split,
+        label=data.labels.astype(int),
+        risk=risks,
+        high_risk=flags(risks, threshold),
+        digest=stay_digests(data.stays),
+    )
+
+
+def flags(risks: np.ndarray, threshold: float) -> pd.arrays.BooleanArray:
+    return pd.arrays.BooleanArray(risks >= threshold, mask=np.isnan(risks))
+
+
+def measure_rows(predictions: pd.DataFrame) -> dict[str, Any]:
+    rows = predictions.dropna(subset="risk")
+    return measure(
+        rows["label"].to_numpy(),
+        rows["risk"].to_numpy(),
+        rows["high_risk"].to_numpy(bool),
+        rows["patient_id"].to_numpy(),
+    )
+
+
+def summarise(
+    card: Card, model: CalibratedModel, sample: Sample, predictions: pd.DataFrame, notes: list[str]
+) -> dict[str, Any]:
+    """The contents of metrics.json. Warns of whatever a reader of it should know."""
+    metrics: dict[str, Any] = {
+        "model": card.model,
+        "label": card.label,
+        "hours": card.hours,
+        "dataset": sample.info["dataset"],
+        "synthetic": card.synthetic or sample.info["synthetic"],
+        "threshold": model.threshold,
+    }
+    scored = predictions.dropna(subset="risk")
+    is_test = scored["split"] == "test"
+    for name, rows in {"test": scored[is_test], "out_of_fold": scored[~is_test]}.items():
+        if len(rows):
+            metrics[name] = measure_rows(rows)
+    notes = [*notes, *model_notes(model, sample.data.stays)]
+    if "test" in metrics and (deaths := metrics["test"]["deaths"]) < ENOUGH_DEATHS:
+        notes.append(
+            f"The test set holds only {deaths} death{'s' * (deaths != 1)}, so its figures are "
+            f"rough: read the intervals. About {ENOUGH_DEATHS} are needed."
+        )
+    warn(notes)
+    return metrics | {"flow": sample.flow, "warnings": notes}
+
+
+def model_notes(model: CalibratedModel, stays: Stays) -> list[str]:
+    notes = model.folds[0].notes(stays)
+    return [f"{what[0].upper()}{what[1:]}: {count}." for what, count in notes.items() if count]
+
+
+def warn(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, IcuriskWarning, stacklevel=3)

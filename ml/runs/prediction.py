@@ -1,0 +1,74 @@
+"""Risks for new stays, through the same SQL as in training."""
+
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from ml.errors import IcuriskError
+from ml.evaluation.profile import describe_drift
+from ml.models.calibrated import CalibratedModel
+from ml.runs.card import Card
+from ml.runs.findings import flags, model_notes, warn
+from ml.runs.sample import NOTHING_MEASURED, has_readings
+from ml.warehouse.labels import read_cohort_query
+from ml.warehouse.read import read_build_info, read_stays
+from ml.warehouse.scoring import open_for_scoring
+from ml.warehouse.stays import Stays
+
+
+def predict(card: Card, model: CalibratedModel, data: Path, cohort: str | None) -> pd.DataFrame:
+    with open_like_training(card, data) as connection:
+        table = connection.sql("select stay_id, reason from eligibility order by stay_id").df()
+        ids = None if cohort is None else read_cohort_query(connection, cohort)
+        stays = as_in_training(card, read_stays(connection, ids))
+        synthetic = read_build_info(connection)["synthetic"]
+    reasons = table.set_index("stay_id")["reason"].astype(str)
+    if ids is not None:
+        reasons = reasons[reasons.index.isin(ids)]
+    reasons[stays.ids[~has_readings(stays)]] = NOTHING_MEASURED
+    reasons[stays.ids[too_young(card, stays)]] = f"younger than {card.min_age}"
+    stays = stays.take(reasons[stays.ids].isna().to_numpy())
+
+    risks = pd.Series(model.risks(stays), stays.ids).reindex(reasons.index).to_numpy()
+    reasons[np.isnan(risks) & reasons.isna()] = f"no {card.model.upper()} score"
+    if len(stays):
+        warn([*drift(card, model, stays), *model_notes(model, stays)])
+    if card.synthetic or synthetic:
+        warn([f"These risks come from synthetic {'training ' * card.synthetic}data."])
+    columns = {"risk": risks, "high_risk": flags(risks, model.threshold), "reason": reasons}
+    return pd.DataFrame(columns, reasons.index).reset_index()
+
+
+def open_like_training(card: Card, data: Path) -> AbstractContextManager[DuckDBPyConnection]:
+    return open_for_scoring(data, hours=card.hours, seeds=card.seeds, min_age=card.min_age)
+
+
+def as_in_training(card: Card, stays: Stays) -> Stays:
+    """The stays with the model's variables, in its order, and no others."""
+    if stays.variable_names == card.variables:
+        return stays
+    columns = pd.Index(stays.variable_names).get_indexer(card.variables)
+    if (columns < 0).any():
+        raise IcuriskError(
+            f"This warehouse lacks the model's variable {card.variables[columns.argmin()]}. "
+            "Score the raw files instead."
+        )
+    renumbered = pd.Index(card.variables).get_indexer(stays.variable_names).astype(np.int16)
+    readings = stays.readings.where(renumbered[stays.readings["variable"]] >= 0)
+    readings.columns["variable"] = renumbered[readings["variable"]]
+    variables = tuple(stays.variables[column] for column in columns)
+    return replace(stays, variables=variables, grid=stays.grid[:, :, columns], readings=readings)
+
+
+def too_young(card: Card, stays: Stays) -> np.ndarray:
+    """A warehouse may have been built with a lower age limit than the model's."""
+    youngest = card.training.get("youngest", card.min_age)
+    return stays.descriptors["age"].to_numpy() < min(card.min_age, youngest)
+
+
+def drift(card: Card, model: CalibratedModel, stays: Stays) -> list[str]:
+    return [] if "scores" in model.views else describe_drift(card.training["variables"], stays)

@@ -1,0 +1,59 @@
+"""A saved model and what can be asked of it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ml.errors import IcuriskError
+from ml.models.calibrated import CalibratedModel
+from ml.runs import evaluation, prediction
+from ml.runs.card import Card, load_model
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    card: Card = field(repr=False)
+    model: CalibratedModel = field(repr=False)
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        return json.loads((self.folder / "metrics.json").read_text(encoding="utf-8"))
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        """The risks of the run's own stays: out-of-fold, except in the test set."""
+        return pd.read_parquet(self.folder / "predictions.parquet")
+
+    def predict(self, data: Path | str, *, cohort: str | None = None) -> pd.DataFrame:
+        """`stay_id, risk, high_risk, reason` for every stay in raw files or a warehouse."""
+        return prediction.predict(self.card, self.model, Path(data), cohort)
+
+    def evaluate(
+        self,
+        data: Path | str,
+        *,
+        cohort: str | None = None,
+        label: str | None = None,
+        recalibrate: bool = False,
+        report: bool = True,
+        out: Path | str | None = None,
+    ) -> evaluation.Evaluation:
+        """Metrics and a report on other labelled data, in a new folder.
+
+        With `recalibrate`, that folder is also a run: this model, recalibrated to the data.
+        """
+        return evaluation.evaluate(self, Path(data), cohort, label, recalibrate, report, out)
+
+
+def load(folder: Path | str) -> Run:
+    """Open a run folder, or the `model/` folder from one."""
+    folder = Path(folder)
+    if (folder / "model").is_dir():
+        return Run(folder, *load_model(folder / "model"))
+    if (folder / "card.json").exists():
+        return Run(folder.resolve().parent, *load_model(folder))
+    raise IcuriskError(f"{folder} is not a run folder. `icurisk train` makes one.")

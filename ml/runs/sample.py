@@ -1,0 +1,86 @@
+"""The stays that a command works on, with a count of every stay that it leaves out."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from ml.errors import IcuriskError
+from ml.warehouse.labelled import Labelled
+from ml.warehouse.labels import read_cohort_query, read_labelled
+from ml.warehouse.read import read_build_info, read_stays
+from ml.warehouse.stays import Stays
+
+NOTHING_MEASURED = "no readings in the window"
+
+
+@dataclass(frozen=True)
+class Sample:
+    data: Labelled
+    info: dict[str, Any]  # the warehouse's build_info
+    flow: list[dict[str, Any]]  # criterion, stays_removed, stays_left
+    data_quality: pd.DataFrame
+
+    @classmethod
+    def read(cls, connection: DuckDBPyConnection, label: str, cohort: str | None) -> Self:
+        """Cohort stays that the user's query selects, with some readings and a known outcome."""
+        info = read_build_info(connection)
+        if not info["finished"]:
+            raise IcuriskError("This warehouse's last build did not finish. Build it again.")
+        attrition = (
+            "select criterion, stays_removed, stays_left from cohort_attrition order by step"
+        )
+        flow = connection.sql(attrition).to_arrow_table().to_pylist()
+        ids = None if cohort is None else read_cohort_query(connection, cohort)
+        data = read_labelled(connection, read_stays(connection, ids), label)
+        sample = cls(data, info, flow, connection.sql("from data_quality").df())
+        if cohort is not None:
+            sample = sample._after("Selected by the cohort query", data)
+        sample = sample.keep(has_readings(data.stays), "Has readings in the window")
+        return sample.keep(~np.isnan(sample.data.labels), "Outcome is known")
+
+    def keep(self, kept: np.ndarray, criterion: str) -> Self:
+        return self if kept.all() else self._after(criterion, self.data.take(kept))
+
+    def _after(self, criterion: str, data: Labelled) -> Self:
+        if not len(data):
+            raise IcuriskError(f"No stay is left after this step: {criterion.lower()}.")
+        removed = self.flow[-1]["stays_left"] - len(data)
+        step = {"criterion": criterion, "stays_removed": removed, "stays_left": len(data)}
+        return replace(self, data=data, flow=[*self.flow, step])
+
+    def require_both_outcomes(self) -> None:
+        if len(np.unique(self.data.labels)) < 2:
+            raise IcuriskError(
+                f"Both outcomes are needed, but the {len(self.data)} stays of this cohort "
+                f"hold {int(self.data.labels.sum())} deaths."
+            )
+
+
+def has_readings(stays: Stays) -> np.ndarray:
+    """A weight is taken at admission, so it alone says nothing of the stay."""
+    measured = ~np.isnan(stays.grid).all(axis=1)
+    return measured[:, np.array(stays.variable_names) != "weight"].any(axis=1)
+
+
+def stay_digests(stays: Stays) -> np.ndarray:
+    """Recognises a stay in another warehouse, where its id alone could be a coincidence."""
+    pulse = np.nan_to_num(stays.grid[:, :, stays.variable_names.index("heart_rate")]).round(1)
+    rows = zip(stays.ids, stays.descriptors["age"], pulse, strict=True)
+    digests = [hashlib.sha256(f"{id_} {age}".encode() + row.tobytes()) for id_, age, row in rows]
+    return np.array([digest.hexdigest()[:16] for digest in digests])
+
+
+def fingerprint(data: Labelled) -> str:
+    """Changes whenever anything that a model could learn from does."""
+    stays, digest = data.stays, hashlib.sha256()
+    digest.update(stays.descriptors.to_csv().encode())
+    digest.update(repr((stays.variables, stays.words, list(stays.summaries))).encode())
+    ragged = [each for table in (stays.readings, stays.events) for each in table.columns.values()]
+    tables = [stays.grid, stays.summaries.to_numpy(), stays.scores.to_numpy()]
+    for array in [*tables, *ragged, data.labels, data.auxiliary]:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()

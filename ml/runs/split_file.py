@@ -1,0 +1,57 @@
+"""The user's own split: a CSV of `stay_id,split`."""
+
+import warnings
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+from ml.errors import IcuriskError, IcuriskWarning
+from ml.warehouse.stays import Stays
+
+SPLITS = ("train", "validation", "test")
+
+
+def read_split(path: Path, stays: Stays) -> np.ndarray:
+    """Each stay's split, or None if the file does not list it."""
+    rows = _read_rows(path)
+    unknown = rows[~rows["split"].isin(SPLITS) | (rows["stay_id"] == "")]
+    if len(unknown):
+        stay, split = unknown.iloc[0]
+        raise IcuriskError(
+            f"{path} puts stay '{stay}' in '{split}'. Each row needs a stay and one of "
+            f"{', '.join(SPLITS)}."
+        )
+    if (twice := rows["stay_id"].duplicated()).any():
+        raise IcuriskError(f"{path} puts stay {rows['stay_id'][twice].iloc[0]} in two splits.")
+    split = rows.set_index("stay_id")["split"].reindex(stays.ids)
+    if not (split == "train").any():
+        raise IcuriskError(f"{path} puts none of this cohort's stays in train. Check its ids.")
+    spread = split.groupby(stays.patients).nunique()
+    if spread.max() > 1:
+        raise IcuriskError(
+            f"{path} spreads the stays of patient {spread.idxmax()} over several splits, "
+            "which would leak. Keep each patient in one."
+        )
+    if (listed := split.count()) < max(len(rows), len(split)):
+        message = (
+            f"Left out: {len(rows) - listed} stays of {path} that are not in the cohort, "
+            f"and {len(split) - listed} stays of the cohort that it does not list."
+        )
+        warnings.warn(message, IcuriskWarning, stacklevel=2)
+    return split.to_numpy(object, na_value=None)
+
+
+def _read_rows(path: Path) -> pd.DataFrame:
+    try:
+        with path.open("rb") as file, duckdb.connect() as connection:
+            table = connection.read_csv(file, all_varchar=True, header=True).df()
+    except (OSError, duckdb.Error) as error:
+        raise IcuriskError(f"{path} cannot be read: {str(error).splitlines()[0]}") from None
+    table.columns = table.columns.str.strip().str.lower()
+    if not {"stay_id", "split"} <= set(table.columns):
+        raise IcuriskError(f"{path} needs the columns stay_id and split.")
+    rows = table[["stay_id", "split"]].fillna("").map(str.strip)
+    rows["split"] = rows["split"].str.lower()
+    return rows[(rows != "").any(axis=1)].drop_duplicates()

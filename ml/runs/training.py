@@ -1,0 +1,128 @@
+"""One run: split, cross-fit, test, save."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ml.errors import IcuriskError
+from ml.evaluation.profile import variable_profile
+from ml.models.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, cross_fit
+from ml.models.names import DEFAULT_MODEL, Recipe
+from ml.models.splits import held_out, patient_folds
+from ml.runs.card import Card, library_versions, save_model
+from ml.runs.findings import Findings, prediction_table, summarise
+from ml.runs.folders import creating, keeping_checkpoints, unused_folder
+from ml.runs.run import Run
+from ml.runs.sample import Sample, fingerprint
+from ml.runs.split_file import read_split
+from ml.warehouse.connection import connect, default_database
+from ml.warehouse.labelled import Labelled
+from ml.warehouse.labels import DEFAULT_LABEL, label_name
+from ml.warehouse.scoring import seeds_in_force
+
+LARGEST_SEED = 10**6
+
+
+def train(
+    db: Path | str | None = None,
+    *,
+    model: str = DEFAULT_MODEL,
+    label: str = DEFAULT_LABEL,
+    impute: str | None = None,
+    cohort: str | None = None,
+    split: Path | str | None = None,
+    test_fraction: float = 0.2,
+    folds: int = DEFAULT_FOLDS,
+    seed: int = 0,
+    device: str = "auto",
+    settings: Mapping[str, Any] | None = None,
+    report: bool = True,
+    out: Path | str | None = None,
+) -> Run:
+    """Train a model on a warehouse, and save it with its test results in a new folder."""
+    if not 0 <= seed <= LARGEST_SEED:
+        raise IcuriskError(f"The seed must be from 0 to {LARGEST_SEED}, not {seed}.")
+    recipe = Recipe.of(model, {**(settings or {}), **({"impute": impute} if impute else {})})
+    folder = unused_folder(out, "runs", model)
+    with connect(Path(db or default_database())) as connection:
+        sample = Sample.read(connection, label, cohort)
+        seeds = seeds_in_force(connection)
+    sample.require_both_outcomes()
+    sample, splits = _split(sample, split, test_fraction)
+    is_test = splits == "test"
+    training = sample.data.take(~is_test)
+    fold_of_stay = _folds(training, splits[~is_test], folds, seed)
+    card = _card(recipe, label, seed, sample.info, training, seeds)
+
+    work = hashlib.sha256(repr((card, device)).encode() + fold_of_stay.tobytes()).hexdigest()
+    with keeping_checkpoints(folder, work) as checkpoints:
+        risks = np.empty(len(sample.data))
+        fitted, risks[~is_test] = cross_fit(
+            recipe, training, fold_of_stay, seed=seed, device=device, checkpoints=checkpoints
+        )
+        risks[is_test] = fitted.risks(sample.data.stays.take(is_test))
+        never_left_out = (splits == "train") & (ALWAYS_TRAINS in fold_of_stay)
+        judged = never_left_out | ~np.isnan(risks)
+        sample, splits, risks = sample.keep(judged, "Has the score"), splits[judged], risks[judged]
+        predictions = prediction_table(sample.data, splits, risks, fitted.threshold)
+        metrics = summarise(card, fitted, sample, predictions, [])
+        with creating(folder) as draft:
+            save_model(card, fitted, draft / "model")
+            Findings("training", card, fitted, sample, predictions, metrics).write(draft)
+            # Beside model/ and not in it, because a query can hold ids.
+            queries = json.dumps({"cohort": cohort, "label": label}, indent=2)
+            (draft / "queries.json").write_text(queries, encoding="utf-8")
+    return Run(folder, card, fitted)
+
+
+def _split(sample: Sample, file: Path | str | None, fraction: float) -> tuple[Sample, np.ndarray]:
+    data = sample.data
+    if file is None:
+        is_test = held_out(data.stays.patients, data.labels, fraction)
+        return sample, np.where(is_test, "test", "train")
+    splits = read_split(Path(file), data.stays)
+    listed = splits.astype(bool)
+    return sample.keep(listed, "Listed in the split file"), splits[listed].astype(str)
+
+
+def _folds(training: Labelled, splits: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    if "validation" not in splits:
+        return patient_folds(training.stays.patients, training.labels, folds, seed)
+    for name in ("train", "validation"):
+        if len(np.unique(training.labels[splits == name])) < 2:
+            raise IcuriskError(f"The split's {name} stays must hold both outcomes.")
+    return np.where(splits == "validation", 0, ALWAYS_TRAINS)
+
+
+def _card(
+    recipe: Recipe,
+    label: str,
+    seed: int,
+    info: dict[str, Any],
+    training: Labelled,
+    seeds: dict[str, str],
+) -> Card:
+    return Card(
+        model=recipe.name,
+        settings=recipe.settings,
+        label=label_name(label),
+        seed=seed,
+        dataset=info["dataset"],
+        synthetic=info["synthetic"],
+        hours=info["hours"],
+        min_age=info["min_age"],
+        variables=training.stays.variable_names,
+        summaries=list(training.stays.summaries),
+        fingerprint=fingerprint(training),
+        training={
+            "stays": len(training),
+            "deaths": int(training.labels.sum()),
+            "variables": variable_profile(training.stays),
+        },
+        libraries=library_versions(),
+        seeds=seeds,
+    )

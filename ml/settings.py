@@ -1,0 +1,32 @@
+"""The bounds that every model's settings share."""
+
+import math
+from dataclasses import dataclass
+
+ABOVE_ZERO = {
+    "batch_size",
+    "epochs",
+    "feature_fraction",
+    "hidden",
+    "leaf_stays",
+    "learning_rate",
+    "penalty",
+    "step_hours",
+    "trees",
+}
+
+
+@dataclass(frozen=True)
+class Bounded:
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, int | float) and not 0 <= value < math.inf:
+                raise ValueError(f"{name} cannot be {value}")
+            if name in ABOVE_ZERO and not value:
+                raise ValueError(f"{name} must be above 0")
+            if name.endswith("dropout") and value >= 1:
+                raise ValueError(f"{name} must be below 1")
+            if name.endswith("fraction") and value > 1:
+                raise ValueError(f"{name} must be at most 1")
+            if name == "leaves" and value < 2:
+                raise ValueError("leaves must be at least 2")
