@@ -1,1 +1,1 @@
-"""Synthetic raw files in each dataset's real format."""
+"""Invented ICU stays, written as raw files in each dataset's real format."""

@@ -1,0 +1,1 @@
+"""One module per raw format. Each turns batches of the simulation into that format's files."""

@@ -1,0 +1,38 @@
+"""The one simulation that every format is written from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ml.synthetic.drugs import draw_drugs
+from ml.synthetic.patients import HOURS, OutcomeSource, draw_patients
+from ml.synthetic.readings import draw_readings
+
+BATCH_STAYS = 1000  # bounds the memory, whatever the number of stays
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`stays` is indexed by the `stay` number that `readings` and `drugs` refer to."""
+
+    stays: pd.DataFrame
+    readings: pd.DataFrame
+    drugs: pd.DataFrame
+
+
+def simulate(
+    stays: int, seed: int, outcome_from: OutcomeSource = "everything", preselected: bool = False
+) -> Iterator[Batch]:
+    rng = np.random.default_rng(seed)
+    for first in range(0, stays, BATCH_STAYS):
+        numbers = np.arange(first, min(first + BATCH_STAYS, stays))
+        patients = draw_patients(rng, numbers, outcome_from, preselected)
+        first_day = patients.severity[:, (HOURS >= 0) & (HOURS < 24)].mean(axis=1)
+        apparent_severity = first_day + rng.standard_normal(len(numbers))
+        yield Batch(
+            patients.stays.assign(apparent_severity=apparent_severity),
+            draw_readings(rng, patients),
+            draw_drugs(rng, patients),
+        )

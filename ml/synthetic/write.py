@@ -1,0 +1,57 @@
+"""Write a folder of synthetic raw files."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ml.errors import IcuriskError
+from ml.synthetic.formats import custom, mimic3, mimic4, physionet2012
+from ml.synthetic.patients import OutcomeSource
+from ml.synthetic.simulation import simulate
+
+WRITERS = {
+    "physionet2012": physionet2012.write,
+    "mimic3": mimic3.write,
+    "mimic4": mimic4.write,
+    "custom": custom.write,
+}
+NOTICE = """# Synthetic data
+
+`icurisk synth` simulated these {stays} stays (format {dataset}, seed {seed}). No patient is real,
+and no result on them says anything about real patients. Keep this file beside the data: it is how
+warehouses and reports know to say "synthetic".
+"""
+
+
+def write_synthetic(
+    folder: Path | str,
+    dataset: str = "mimic3",
+    stays: int = 1000,
+    seed: int = 0,
+    *,
+    outcome_from: OutcomeSource = "everything",
+) -> Path:
+    """Simulate `stays` ICU stays into a new or empty folder, in the format of `dataset`.
+
+    With `outcome_from="drugs"`, death depends only on whether amiodarone or vasopressin is
+    needed, which no reading shows.
+    """
+    folder = Path(folder)
+    if dataset not in WRITERS:
+        raise IcuriskError(f"Unknown dataset '{dataset}'. Choose from: {', '.join(WRITERS)}.")
+    if stays < 1 or seed < 0:
+        raise IcuriskError("The number of stays must be at least 1, and the seed at least 0.")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise IcuriskError(f"{folder} is not an empty folder. Name a new one.")
+    is_challenge = dataset == "physionet2012"
+    notice = NOTICE.format(stays=stays, dataset=dataset, seed=seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    # The files appear only once all are whole, so an interrupted run leaves nothing to build from.
+    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
+        draft = Path(name)
+        WRITERS[dataset](draft, simulate(stays, seed, outcome_from, preselected=is_challenge))
+        (folder / "SYNTHETIC.md").write_text(notice)
+        if is_challenge:
+            (draft / physionet2012.SET_FOLDER / "SYNTHETIC.md").write_text(notice)
+        for path in list(draft.iterdir()):
+            path.rename(folder / path.name)
+    return folder

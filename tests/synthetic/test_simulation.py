@@ -1,0 +1,68 @@
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from ml.synthetic.simulation import simulate
+
+
+@pytest.fixture(scope="module")
+def batch():
+    return next(simulate(1000, seed=0))
+
+
+def mean_reading(batch, variable):
+    readings = batch.readings[batch.readings["variable"] == variable]
+    means = readings.groupby("stay")["value"].mean().reindex(batch.stays.index)
+    return means.fillna(means.median())
+
+
+def received(batch, *drugs):
+    return batch.stays["stay"].isin(batch.drugs.loc[batch.drugs["drug"].isin(drugs), "stay"])
+
+
+def test_deaths_are_as_common_and_as_predictable_as_in_an_icu(batch):
+    died = batch.stays["died_in_hospital"]
+    assert 0.11 < died.mean() < 0.17
+    assert 0.84 < roc_auc_score(died, batch.stays["true_risk"]) < 0.92
+    assert roc_auc_score(died, -mean_reading(batch, "gcs")) > 0.7
+
+
+def test_the_ill_are_measured_more_often(batch):
+    stays = batch.stays[batch.stays["icu_minutes"] > 72 * 60]
+    counts = batch.readings.groupby("stay").size()[stays.index]
+    assert roc_auc_score(stays["died_in_hospital"], counts) > 0.65
+
+
+def test_every_inclusion_criterion_has_stays_to_remove(batch):
+    stays = batch.stays
+    assert (stays["age"] < 18).any()
+    assert (stays["death_minute"] < 48 * 60).any()
+    assert ((stays["icu_minutes"] < 48 * 60) & ~stays["died_in_hospital"]).any()
+    assert stays["patient"].duplicated().any()
+
+
+def test_nothing_happens_after_death_or_discharge(batch):
+    stays = batch.stays
+    assert stays.loc[stays["patient"].duplicated(keep="last"), "death_minute"].isna().all()
+    assert (batch.readings["minute"] < batch.readings["stay"].map(stays["icu_minutes"])).all()
+    assert (batch.drugs["end"] <= batch.drugs["stay"].map(stays["icu_minutes"])).all()
+
+
+def test_fentanyl_goes_with_midazolam(batch):
+    starts = batch.drugs.groupby("drug")["start"].agg(list)
+    assert starts["Fentanyl"] == starts["Midazolam"] != starts["Propofol"]
+
+
+def test_an_outcome_from_drugs_shows_in_no_reading():
+    batch = next(simulate(1000, seed=0, outcome_from="drugs"))
+    died = batch.stays["died_in_hospital"]
+    assert roc_auc_score(died, received(batch, "Amiodarone", "Vasopressin")) > 0.85
+    for variable in ["gcs", "heart_rate", "lactate", "mean_bp"]:
+        assert roc_auc_score(died, mean_reading(batch, variable)) == pytest.approx(0.5, abs=0.08)
+
+
+def test_batches_share_no_stay_and_no_patient(monkeypatch):
+    monkeypatch.setattr("ml.synthetic.simulation.BATCH_STAYS", 20)
+    stays = pd.concat([batch.stays for batch in simulate(50, seed=1)])
+    assert list(stays["stay"]) == list(range(50))
+    assert (stays["patient"] // 20 == stays["stay"] // 20).all()
