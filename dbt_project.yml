@@ -1,0 +1,49 @@
+name: icurisk
+profile: icurisk
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+model-paths: [dbt_project/models]
+seed-paths: [dbt_project/seeds]
+macro-paths: [dbt_project/macros]
+test-paths: [dbt_project/tests]
+analysis-paths: [dbt_project/analyses]
+
+query-comment: null
+
+flags:
+  send_anonymous_usage_stats: false
+  skip_nodes_if_on_run_start_fails: true
+
+# Variables (--vars) and their defaults are in dbt_project/macros/settings.sql.
+
+on-run-start: "{{ open_build() }}"
+on-run-end: "{{ close_build(results) }}"
+
+models:
+  icurisk:
+    +materialized: table
+    staging:
+      +schema: staging
+      physionet2012:
+        +enabled: "{{ var('dataset', 'physionet2012') == 'physionet2012' }}"
+      mimic3:
+        +enabled: "{{ var('dataset', '') == 'mimic3' }}"
+      mimic4:
+        +enabled: "{{ var('dataset', '') == 'mimic4' }}"
+      custom:
+        +enabled: "{{ var('dataset', '') == 'custom' }}"
+
+seeds:
+  icurisk:
+    physionet2012_items:
+      +enabled: "{{ var('dataset', 'physionet2012') == 'physionet2012' }}"
+    mimic3_items:
+      +enabled: "{{ var('dataset', '') == 'mimic3' }}"
+    mimic4_items:
+      +enabled: "{{ var('dataset', '') == 'mimic4' }}"
+    custom_items:
+      +enabled: "{{ var('dataset', '') == 'custom' }}"
+    custom_icu_types:
+      +enabled: "{{ var('dataset', '') == 'custom' }}"
+    units:
+      +enabled: "{{ var('dataset', '') == 'custom' }}"

@@ -1,0 +1,34 @@
+{#- Before anything is rebuilt: checks the settings and marks the warehouse unfinished. -#}
+{% macro open_build() %}
+    {% if not execute or flags.WHICH not in ['build', 'run', 'seed'] %}
+        {{ return('') }}
+    {% endif %}
+    {% do [dataset(), window_hours(), min_age(), first_stay_only()] %}
+    {% set rebuilds_sources = build_nodes().sources | select('in', selected_resources) | list %}
+    {% if rebuilds_sources and flags.WHICH != 'seed' and not has_raw_files() %}
+        {{ stop(
+            'no raw files in ' ~ raw_folder() ~ '. Run `icurisk download physionet2012` first, or '
+            ~ "name a folder: dbt build --vars '{dataset: mimic3, raw: DIR}'"
+        ) }}
+    {% endif %}
+    {% if adapter.get_relation(target.database, target.schema, 'build_info') %}
+        update {{ target.schema }}.build_info set finished = false;
+    {% endif %}
+    {% if rebuilds_sources and adapter.get_relation(target.database, target.schema, 'source_info') %}
+        update {{ target.schema }}.source_info set finished = false;
+    {% endif %}
+{% endmacro %}
+
+{#- Ids of the seeds, models and data tests: those that depend on the window, and the rest. -#}
+{% macro build_nodes() %}
+    {% set nodes = {'sources': [], 'marts': []} %}
+    {% for id, node in graph.nodes.items()
+        if node.resource_type in ['seed', 'model', 'test'] and node.config.materialized != 'ephemeral' %}
+        {% set folders = [node.fqn[1]] %}
+        {% for parent in node.depends_on.get('nodes', []) %}
+            {% do folders.append(graph.nodes[parent].fqn[1]) %}
+        {% endfor %}
+        {% do nodes['marts' if 'marts' in folders else 'sources'].append(id) %}
+    {% endfor %}
+    {{ return(nodes) }}
+{% endmacro %}

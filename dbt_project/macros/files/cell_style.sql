@@ -1,0 +1,55 @@
+{#-
+    How a file writes numbers and dates, judged by the cells that can be read only one way.
+    `decimal_mark` and `date_order` are 'unknown' if there are none, 'mixed' if they disagree.
+-#}
+{% macro cell_style(file, scan, columns, optional) %}
+    {% set clues = [] %}
+    {% for name, type in columns.items() if scan.types.get(name) == 'varchar' %}
+        {% if type in ['number', 'reading'] %}
+            {% do clues.append(decimal_mark_clue(name)) %}
+        {% elif type == 'time' %}
+            {% do clues.append(date_order_clue(name)) %}
+        {% endif %}
+    {% endfor %}
+    {% set found = [] %}
+    {% if clues %}
+        {% set query %}
+            select distinct clue
+            from (
+                select unnest(columns(*)) as clue
+                from (select distinct [{{ clues | join(', ') }}] from ({{ scan.query }}))
+            )
+            where clue is not null
+            order by clue
+        {% endset %}
+        {% set found = probe(query) %}
+    {% endif %}
+    {{ return({
+        'file': file,
+        'optional': optional,
+        'decimal_mark': only_clue(found, ['point', 'comma']),
+        'date_order': only_clue(found, ['day first', 'month first']),
+    }) }}
+{% endmacro %}
+
+{% macro only_clue(found, options) %}
+    {% set seen = options | select('in', found) | list %}
+    {{ return('unknown' if not seen else seen[0] if seen | length == 1 else 'mixed') }}
+{% endmacro %}
+
+{% macro decimal_mark_clue(cell) -%}
+    case
+        when not contains({{ cell }}, '.') and not contains({{ cell }}, ',') then null
+        when regexp_full_match({{ cell }}, '{{ could_be_thousands() }}') then null
+        when regexp_full_match({{ cell }}, '[-+]?[\d,]*\.\d+') then 'point'
+        when regexp_full_match({{ cell }}, '[-+]?[\d.]*,\d+') then 'comma'
+    end
+{%- endmacro %}
+
+{% macro date_order_clue(cell) -%}
+    case
+        when {{ cell }}[5] = '-' and {{ cell }}[8] = '-' then null
+        when regexp_matches({{ cell }}, '^(1[3-9]|[23]\d)[-/.]\d\d?[-/.]') then 'day first'
+        when regexp_matches({{ cell }}, '^\d\d?[-/.](1[3-9]|[23]\d)[-/.]') then 'month first'
+    end
+{%- endmacro %}

@@ -1,0 +1,35 @@
+{#- Files in the raw folder or one level down whose lower-case name matches, as relative paths. -#}
+{% macro find_files(name_pattern) %}
+    {% set query %}
+        select path
+        from (
+            select parse_filename(file) as path from glob({{ raw_pattern('/*') }})
+            union all
+            select array_to_string(parse_path(file)[-2:], '/') from glob({{ raw_pattern('/*/*') }})
+        )
+        where regexp_full_match(lower(parse_filename(path)), '{{ name_pattern }}')
+        order by path
+    {% endset %}
+    {{ return(probe(query) if execute else []) }}
+{% endmacro %}
+
+{#- A table's file, or none. -#}
+{% macro find_table(name) %}
+    {% set files = find_files(name ~ '\\.(csv|csv\\.gz|tsv|tsv\\.gz|parquet)') %}
+    {#- Unpacking with `gunzip -k` leaves the packed copy beside the plain one. -#}
+    {% if files | length > 1 and files != [files[0], files[0] ~ '.gz'] %}
+        {{ stop('more than one file holds the table ' ~ name ~ ': ' ~ files | join(', ') ~ '. Keep one.') }}
+    {% endif %}
+    {{ return(files[0] if files else none) }}
+{% endmacro %}
+
+{% macro has_table(name) %}
+    {{ return(find_table(name) is not none) }}
+{% endmacro %}
+
+{% macro has_raw_files() %}
+    {% set query %}
+        select 'found' from glob([{{ raw_pattern('/*') }}, {{ raw_pattern('/*/*') }}]) limit 1
+    {% endset %}
+    {{ return(probe(query) | length > 0) }}
+{% endmacro %}

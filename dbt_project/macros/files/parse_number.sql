@@ -1,0 +1,31 @@
+{#- A number from text, or NULL. `decimal_mark` is SQL for the file's, as `cell_style` names it. -#}
+{% macro parse_number(text, decimal_mark, place) -%}
+    {%- set with_point -%}
+        case
+            when {{ decimal_mark }} in ('point', 'unknown') and not contains({{ text }}, ',')
+                then {{ text }}
+            when regexp_full_match({{ text }}, '{{ could_be_thousands() }}')
+                then case {{ decimal_mark }}
+                    when 'point' then replace({{ text }}, ',', '')
+                    when 'comma' then translate({{ text }}, ',.', '.')
+                    else {{ refuse_cell(
+                        text, place,
+                        'could be a decimal or thousands. Save numbers with a decimal point only.'
+                    ) }}
+                end
+            when regexp_full_match({{ text }}, '[-+]?\d{1,3}(\.\d{3})+,\d+|[-+]?\d{1,3}(\.\d{3}){2,}')
+                then translate({{ text }}, ',.', '.')
+            when regexp_full_match({{ text }}, '[-+]?\d{1,3}(,\d{3})+(\.\d+)?') and {{ text }} not like '0%'
+                then replace({{ text }}, ',', '')
+            else replace({{ text }}, ',', '.')
+        end
+    {%- endset -%}
+    {{ finite('try_cast(' ~ with_point ~ ' as double)') }}
+{%- endmacro %}
+
+{% macro could_be_thousands() -%} [-+]?[1-9]\d{0,2}[.,]\d{3} {%- endmacro %}
+
+{#- DuckDB holds NaN equal to itself, so nullif can remove it. -#}
+{% macro finite(number) -%}
+    nullif(nullif(nullif({{ number }}, 'nan'::double), 'inf'::double), '-inf'::double)
+{%- endmacro %}

@@ -1,0 +1,8 @@
+{#- Sums of doubles depend on the order of the rows; sums of decimals do not. -#}
+{% macro stable_sum(value) -%}
+    cast(sum(cast({{ value }} as decimal(18, 6))) as double)
+{%- endmacro %}
+
+{% macro stable_avg(value) -%}
+    ({{ stable_sum(value) }} / nullif(count({{ value }}), 0))
+{%- endmacro %}

@@ -1,0 +1,39 @@
+seeds:
+  - name: variables
+    description: One row per variable that a reading can have.
+    config:
+      column_types:
+        minimum: double
+        maximum: double
+        log_scale: boolean
+        is_feature: boolean
+        is_lab: boolean
+    columns:
+      - name: variable
+        description: Its name in every table, in lower case.
+      - name: label
+        description: Its clinical name.
+      - name: unit
+        description: The unit of its values.
+      - name: kind
+        description: >
+          `level` (averaged within the hour), `amount` (summed) or `flag` (only charted as true).
+      - name: minimum
+        description: The lowest plausible value.
+      - name: maximum
+        description: The highest plausible value.
+      - name: log_scale
+        description: Whether it is skewed enough for models to take its logarithm.
+      - name: is_feature
+        description: False for what only the severity scores use.
+      - name: is_lab
+        description: Whether readings from the day before admission count as its baseline.
+
+  - name: physionet2012_items
+    description: One row per parameter of a record, in lower case. Descriptors have no variable.
+    config:
+      column_types: &conversion_types
+        factor: double
+        shift: double
+        fallback_factor: double
+        fallback_shift: double

@@ -1,0 +1,3 @@
+select problem
+from (select min(problem) as problem from {{ ref('dataset_problems') }}) as first_problem
+where case when problem is not null and {{ not setting('scoring', '') }} then {{ fail('problem') }} else false end

@@ -1,0 +1,110 @@
+"""Opening a warehouse and querying it. Imports neither pandas nor dbt, to start quickly."""
+
+from __future__ import annotations
+
+import csv as csv_module
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from ml.errors import IcuriskError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+
+
+def default_database() -> Path:
+    return Path(os.environ.get("ICURISK_DB") or "icurisk.duckdb")
+
+
+def open_database(db: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
+    try:
+        # An absolute path cannot be taken for a URL or a service such as "md:".
+        return duckdb.connect(
+            db.resolve(), read_only=read_only, config={"autoinstall_known_extensions": False}
+        )
+    except duckdb.Error as error:
+        if isinstance(error, duckdb.ConnectionException) or "lock" in str(error).split():
+            raise IcuriskError(f"{db} is open elsewhere. Close it there and try again.") from None
+        raise IcuriskError(f"{db} cannot be opened as a warehouse: {one_line(error)}") from None
+
+
+@contextmanager
+def connect(db: Path | str | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A read-only connection."""
+    path = Path(db or default_database())
+    if not path.is_file():
+        raise IcuriskError(f"There is no warehouse at {path}. Run `icurisk build RAW` first.")
+    with open_database(path, read_only=True) as connection:
+        yield connection
+
+
+def table_names(connection: duckdb.DuckDBPyConnection) -> set[str]:
+    return {name.lower() for (name,) in connection.execute("show tables").fetchall()}
+
+
+def require_finished(connection: duckdb.DuckDBPyConnection, db: Path) -> None:
+    """Refuses anything but a complete, tested warehouse of a format that this release reads."""
+    if "build_info" not in table_names(connection):
+        raise IcuriskError(f"{db} is not a finished warehouse. Run `icurisk build RAW`.")
+    [(version, finished)] = connection.execute(
+        "select max(format_version), bool_and(finished) from build_info"
+    ).fetchall()
+    if not finished:
+        raise IcuriskError(f"The last build of {db} did not finish. Run `icurisk build RAW`.")
+    if version > FORMAT_VERSION:
+        raise IcuriskError(f"{db} was built by a newer icurisk. Upgrade, or build it again.")
+
+
+def query(sql: str, db: Path | str | None = None) -> pd.DataFrame:
+    """The result of a read-only query."""
+    with connect(db) as connection, _explaining_errors():
+        return connection.execute(sql).df()
+
+
+def print_query(sql: str, db: Path | str | None = None, csv: bool = False) -> None:
+    with connect(db) as connection, _explaining_errors():
+        result = connection.sql(sql)
+        if result is None:
+            return
+        if not csv:
+            result.show(max_rows=100)
+            return
+        is_text = [str(column_type) == "VARCHAR" for column_type in result.types]
+        writer = csv_module.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(result.columns)
+        as_text = result.project("cast(columns(*) as varchar)")
+        while rows := as_text.fetchmany(10_000):
+            writer.writerows(
+                [
+                    inert(cell) if text and cell else cell
+                    for cell, text in zip(row, is_text, strict=True)
+                ]
+                for row in rows
+            )
+
+
+def inert(cell: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    is_number = cell.lstrip("+-").replace(".", "", 1).isdigit()
+    return f"'{cell}" if cell.startswith(tuple("=+-@\t\r")) and not is_number else cell
+
+
+def one_line(error: object) -> str:
+    """DuckDB's message without its echo of the query."""
+    return " ".join(str(error).split("\n\nLINE ")[0].split())
+
+
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise IcuriskError(f"The query failed: {one_line(error)}") from None

@@ -1,0 +1,16 @@
+icurisk:
+  target: duckdb
+  outputs:
+    duckdb:
+      type: duckdb
+      path: "{{ env_var('ICURISK_DB', 'icurisk.duckdb') }}"
+      threads: 4
+      config_options:
+        autoinstall_known_extensions: false
+        preserve_insertion_order: false
+        # DuckDB takes a gzipped file for a few rows and would hash it. Joins run as written
+        # instead: put the large table on the left.
+        disabled_optimizers: join_order,build_side_probe_side
+      settings:
+        TimeZone: UTC
+        memory_limit: "{{ env_var('ICURISK_MEMORY', '2500MB') }}"
