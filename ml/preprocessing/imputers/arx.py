@@ -1,0 +1,57 @@
+"""Autoregression with the other variables as exogenous inputs."""
+
+from dataclasses import asdict
+from typing import Self
+
+import numpy as np
+
+from ml.preprocessing.imputers.contract import Imputed, Imputer, level_positions
+from ml.preprocessing.imputers.neighbours import Neighbours
+from ml.preprocessing.imputers.scale import Scale, fit_scales, grid_in_units, standardise_grid
+from ml.state import State
+from ml.warehouse.stays import Stays
+
+MOST_TRAINING_STAYS = 5000
+RIDGE = 30.0  # with little data, the last reading is carried forward
+
+
+class ArxImputer(Imputer):
+    """A level's change since its last reading, as a linear function of every variable's last
+    reading and of the changes in those that were measured in this hour.
+    """
+
+    def fit(self, stays: Stays, seed: int = 0) -> Self:
+        self.scales = fit_scales(stays)
+        chosen = np.random.default_rng(seed).permutation(len(stays))[:MOST_TRAINING_STAYS]
+        _, changes, inputs = self._regressors(stays.grid[chosen])
+        variables, width = len(stays.variables), inputs.shape[-1]
+        self.coefficients = np.zeros((width, variables), np.float32)
+        for index in level_positions(stays):
+            known = ~np.isnan(changes[..., index])
+            rows = inputs[known].astype(np.float64)
+            rows[:, variables + index] = 0  # its own change is what is asked for
+            gram = rows.T @ rows + RIDGE * np.eye(width)
+            self.coefficients[:, index] = np.linalg.solve(gram, rows.T @ changes[..., index][known])
+        return self
+
+    def transform(self, stays: Stays) -> Imputed:
+        last, _, inputs = self._regressors(stays.grid)
+        estimates = np.nan_to_num(last + inputs @ self.coefficients)  # never measured: the mean
+        return Imputed.from_estimates(stays, grid_in_units(self.scales, estimates))
+
+    def state(self) -> State:
+        return {"scales": [asdict(each) for each in self.scales], "coefficients": self.coefficients}
+
+    def restore(self, state: State) -> Self:
+        self.scales = [Scale(**scale) for scale in state["scales"]]
+        self.coefficients = state["coefficients"]
+        return self
+
+    def _regressors(self, grid: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each variable's last reading (its first, before that), its change, and the inputs."""
+        standard = standardise_grid(self.scales, grid)
+        last = Neighbours.of(standard).before
+        changes = standard - last
+        inputs = np.concatenate([last, changes, np.ones_like(last[..., :1])], axis=-1)
+        inputs[np.isnan(inputs)] = 0
+        return last, changes, inputs

@@ -1,0 +1,73 @@
+"""Gaussian conditioning of many series at once, for any covariance that depends on lag alone.
+
+A covariance is a table over whole minutes of lag, so no kernel is evaluated for any one series.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ml.preprocessing.imputers.series import Batch, batches, lags_between, whole_minutes
+from ml.warehouse.ragged import Ragged
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """One that all series share."""
+
+    table: np.ndarray  # [lag]
+    noise: float
+
+    def at(self, series: np.ndarray, lags: np.ndarray) -> Tensor:
+        """The signal's covariance at `[series, row, column]` lags."""
+        return torch.from_numpy(self.table.take(lags))
+
+    def noise_of(self, series: np.ndarray) -> np.ndarray:
+        return np.full(len(series), self.noise)
+
+    def factorise(self, batch: Batch) -> Tensor:
+        """The lower Cholesky factor of the readings' covariance."""
+        matrix = self.at(batch.series, batch.lags)
+        noise = self.noise_of(batch.series)[:, np.newaxis] / batch.counts
+        matrix.diagonal(dim1=1, dim2=2).add_(torch.from_numpy(noise))
+        return torch.linalg.cholesky(matrix.mT)  # symmetric, and LAPACK reads by column
+
+
+def whiten(factor: Tensor, columns: Tensor) -> Tensor:
+    return torch.linalg.solve_triangular(factor, columns, upper=False)
+
+
+def posterior(
+    covariance: Covariance, series: Ragged, at: Ragged | np.ndarray, with_variance: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """The signal's mean and variance under a prior mean of 0.
+
+    `at` holds a column `minute` for each series, and gets a result for each of its rows; or it is
+    minutes for all series, and gets `[series, minute]`. Without `with_variance` that stays the
+    prior's.
+    """
+    count = len(series.lengths)
+    questions = at.lengths if isinstance(at, Ragged) else np.full(count, len(at))
+    minutes = whole_minutes(at["minute"] if isinstance(at, Ragged) else at)
+    prior = covariance.at(np.arange(count), np.zeros((count, 1, 1), np.intp)).numpy().ravel()
+    variance = np.repeat(prior, questions)
+    if not isinstance(at, Ragged):
+        variance = variance.reshape(count, len(at))
+    mean = np.zeros_like(variance)
+    for batch in batches(series.where(np.repeat(questions > 0, series.lengths)), questions):
+        rows, asked = batch.series, minutes
+        if isinstance(at, Ragged):
+            # A series with fewer questions than the batch's most repeats its last.
+            place = np.minimum(np.arange(questions[rows].max()), questions[rows, np.newaxis] - 1)
+            rows = at.offsets[rows, np.newaxis] + place
+            asked = minutes[rows]
+        factor = covariance.factorise(batch)
+        cross = covariance.at(batch.series, lags_between(batch.minutes, asked))
+        values = torch.from_numpy(batch.values).unsqueeze(2)
+        weights = torch.cholesky_solve(values, factor)
+        mean[rows] = (weights.mT @ cross).squeeze(1).numpy()
+        if with_variance:
+            variance[rows] -= whiten(factor, cross).square_().sum(dim=1).numpy()
+    return mean, np.maximum(variance, 0, out=variance)
