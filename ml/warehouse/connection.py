@@ -71,24 +71,19 @@ def query(sql: str, db: Path | str | None = None) -> pd.DataFrame:
 
 def print_query(sql: str, db: Path | str | None = None, csv: bool = False) -> None:
     with connect(db) as connection, _explaining_errors():
-        result = connection.sql(sql)
-        if result is None:
-            return
-        if not csv:
+        if csv:
+            _write_csv(connection.execute(sql))
+        elif (result := connection.sql(sql)) is not None:
             result.show(max_rows=100)
-            return
-        is_text = [str(column_type) == "VARCHAR" for column_type in result.types]
-        writer = csv_module.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(result.columns)
-        as_text = result.project("cast(columns(*) as varchar)")
-        while rows := as_text.fetchmany(10_000):
-            writer.writerows(
-                [
-                    inert(cell) if text and cell else cell
-                    for cell, text in zip(row, is_text, strict=True)
-                ]
-                for row in rows
-            )
+
+
+def _write_csv(result: duckdb.DuckDBPyConnection) -> None:
+    writer = csv_module.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(column[0] for column in result.description)
+    while rows := result.fetchmany(10_000):
+        writer.writerows(
+            [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
 
 
 def inert(cell: str) -> str:
