@@ -176,6 +176,20 @@ def evaluate(
     print(metrics_text(result.metrics), f"Saved in {result.folder}", sep="\n")
 
 
+@app.command()
+def explain(
+    run: RunFolder,
+    data: Data,
+    stay: Annotated[str, Option(metavar="ID", help="The stay to explain.")],
+    out: Annotated[Path | None, Option(help="A new HTML file.  [default: a dated one]")] = None,
+) -> None:
+    """Show what raised and lowered one stay's risk."""
+    from ml.runs.run import load
+
+    explanation = load(run).explain(data, stay)
+    print(explanation, f"Saved in {explanation.save(out)}", sep="\n")
+
+
 def _by_name(settings: list[str] | None) -> dict[str, str]:
     pairs = [setting.partition("=") for setting in settings or []]
     for name, equals, _ in pairs:

@@ -74,7 +74,7 @@ def evaluate(
             )
             save_model(copy, recalibrated(model, logits, sample.data.labels), draft / "model")
             (draft / SEEN_FILE).write_text("\n".join([*(seen or []), *predictions["digest"]]))
-        Findings("evaluation", card, model, sample, predictions, metrics).write(draft)
+        Findings("evaluation", card, model, sample, predictions, metrics).write(draft, report)
     return Evaluation(folder, metrics, predictions)
 
 

@@ -28,9 +28,13 @@ class Findings:
     predictions: pd.DataFrame
     metrics: dict[str, Any]
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, report: bool) -> None:
         (folder / "metrics.json").write_text(json.dumps(self.metrics, indent=2), encoding="utf-8")
         self.predictions.to_parquet(folder / "predictions.parquet", index=False)
+        if report:
+            from ml.runs.reporting import write_report  # imports matplotlib
+
+            write_report(self, folder)
 
 
 def prediction_table(

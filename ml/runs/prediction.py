@@ -22,17 +22,9 @@ from ml.warehouse.stays import Stays
 
 def predict(card: Card, model: CalibratedModel, data: Path, cohort: str | None) -> pd.DataFrame:
     with open_like_training(card, data) as connection:
-        table = connection.sql("select stay_id, reason from eligibility order by stay_id").df()
         ids = None if cohort is None else read_cohort_query(connection, cohort)
-        stays = as_in_training(card, read_stays(connection, ids))
+        stays, reasons = judged_stays(card, connection, ids)
         synthetic = read_build_info(connection)["synthetic"]
-    reasons = table.set_index("stay_id")["reason"].astype(str)
-    if ids is not None:
-        reasons = reasons[reasons.index.isin(ids)]
-    reasons[stays.ids[~has_readings(stays)]] = NOTHING_MEASURED
-    reasons[stays.ids[too_young(card, stays)]] = f"younger than {card.min_age}"
-    stays = stays.take(reasons[stays.ids].isna().to_numpy())
-
     risks = pd.Series(model.risks(stays), stays.ids).reindex(reasons.index).to_numpy()
     reasons[np.isnan(risks) & reasons.isna()] = f"no {card.model.upper()} score"
     if len(stays):
@@ -41,6 +33,20 @@ def predict(card: Card, model: CalibratedModel, data: Path, cohort: str | None) 
         warn([f"These risks come from synthetic {'training ' * card.synthetic}data."])
     columns = {"risk": risks, "high_risk": flags(risks, model.threshold), "reason": reasons}
     return pd.DataFrame(columns, reasons.index).reset_index()
+
+
+def judged_stays(
+    card: Card, connection: DuckDBPyConnection, ids: list[str] | None
+) -> tuple[Stays, pd.Series]:
+    """The stays that can be given a risk, and by `stay_id` the reason why each other cannot."""
+    table = connection.sql("select stay_id, reason from eligibility order by stay_id").df()
+    stays = as_in_training(card, read_stays(connection, ids))
+    reasons = table.set_index("stay_id")["reason"].astype(str)
+    if ids is not None:
+        reasons = reasons[reasons.index.isin(ids)]
+    reasons[stays.ids[~has_readings(stays)]] = NOTHING_MEASURED
+    reasons[stays.ids[too_young(card, stays)]] = f"younger than {card.min_age}"
+    return stays.take(reasons[stays.ids].isna().to_numpy()), reasons
 
 
 def open_like_training(card: Card, data: Path) -> AbstractContextManager[DuckDBPyConnection]:

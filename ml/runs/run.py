@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -11,6 +11,9 @@ from ml.errors import IcuriskError
 from ml.models.calibrated import CalibratedModel
 from ml.runs import evaluation, prediction
 from ml.runs.card import Card, load_model
+
+if TYPE_CHECKING:
+    from ml.runs.explain import Explanation
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,12 @@ class Run:
     def predict(self, data: Path | str, *, cohort: str | None = None) -> pd.DataFrame:
         """`stay_id, risk, high_risk, reason` for every stay in raw files or a warehouse."""
         return prediction.predict(self.card, self.model, Path(data), cohort)
+
+    def explain(self, data: Path | str, stay: str | int) -> "Explanation":
+        """What raised and lowered one stay's risk. Its `save` writes a page."""
+        from ml.runs.explain import explain
+
+        return explain(self.card, self.model, Path(data), str(stay).strip())
 
     def evaluate(
         self,

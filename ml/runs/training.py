@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from ml.errors import IcuriskError
+from ml.evaluation.characteristics import characteristics
 from ml.evaluation.profile import variable_profile
+from ml.evaluation.typical import describe_typical
 from ml.models.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, cross_fit
 from ml.models.names import DEFAULT_MODEL, Recipe
 from ml.models.splits import held_out, patient_folds
@@ -72,7 +74,7 @@ def train(
         metrics = summarise(card, fitted, sample, predictions, [])
         with creating(folder) as draft:
             save_model(card, fitted, draft / "model")
-            Findings("training", card, fitted, sample, predictions, metrics).write(draft)
+            Findings("training", card, fitted, sample, predictions, metrics).write(draft, report)
             # Beside model/ and not in it, because a query can hold ids.
             queries = json.dumps({"cohort": cohort, "label": label}, indent=2)
             (draft / "queries.json").write_text(queries, encoding="utf-8")
@@ -122,6 +124,8 @@ def _card(
             "stays": len(training),
             "deaths": int(training.labels.sum()),
             "variables": variable_profile(training.stays),
+            "characteristics": characteristics(training),
+            "typical": describe_typical(training.stays),
         },
         libraries=library_versions(),
         seeds=seeds,

@@ -1,0 +1,126 @@
+"""Cut stays into parts that a clinician can name, and swap parts for the typical stay's."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ml.warehouse.ragged import Ragged
+from ml.warehouse.stays import Stays
+
+DESCRIPTOR_LABELS = {"age": "Age", "sex": "Sex", "icu_type": "ICU type"}
+OTHER_DRUGS = "Other drugs and fluids"
+NO_PART = -1
+
+
+class Part(NamedTuple):
+    kind: str  # descriptor, variable, derived (a summary of several variables) or drug
+    name: str
+    label: str
+    # None where the part is the whole window, or a variable's summaries of it.
+    from_hour: int | None = None
+    to_hour: int | None = None
+
+
+class Parts:
+    """Assigns every input of some stays, and of the typical stay, to one of `self.parts`."""
+
+    def __init__(
+        self, stays: Stays, typical: Stays, block_hours: int | None, drugs: Collection[str]
+    ) -> None:
+        """Variables are cut into blocks of `block_hours`. Each of `drugs` is a part of its own."""
+        self.stays, self.typical = replace(stays, words=typical.words), typical
+        self._numbers: dict[Part, int] = {}
+        self._of_descriptor = {
+            name: self._number(Part("descriptor", name, label))
+            for name, label in DESCRIPTOR_LABELS.items()
+        }
+        self._of_cell = self._number_cells(block_hours)
+        self._of_summary = self._number_summaries()
+        self._readings = _merge(self.stays.readings, typical.readings, ["variable", "minute"])
+        self._events = _merge(self.stays.events, typical.events, ["minute"])
+        self._readings.columns["part"] = self._part_at(self._readings, self._readings["variable"])
+        self._events.columns["part"] = self._number_events(drugs)
+        self.parts = list(self._numbers)
+
+    def altered(self, positions: np.ndarray, kept: np.ndarray) -> Stays:
+        """Copies of the stays at `positions`, typical in each part that [copy, part] omits."""
+        own, typical = self.stays, self.typical
+        kept = np.c_[kept, np.ones(len(kept), bool)]  # so that NO_PART is always kept
+        descriptors = own.descriptors.iloc[positions].reset_index(drop=True)
+        for name, part in self._of_descriptor.items():
+            usual = typical.descriptors[name].iloc[0]
+            descriptors[name] = descriptors[name].where(kept[:, part], usual)
+        summaries = np.where(
+            kept[:, self._of_summary], own.summaries.to_numpy()[positions], typical.summaries
+        )
+        return replace(
+            own,
+            descriptors=descriptors,
+            grid=np.where(kept[:, self._of_cell], own.grid[positions], typical.grid),
+            readings=_choose(self._readings.take(positions), kept),
+            events=_choose(self._events.take(positions), kept),
+            summaries=pd.DataFrame(summaries, columns=own.summaries.columns),
+            scores=own.scores.iloc[positions].reset_index(drop=True),
+        )
+
+    def _number(self, part: Part) -> int:
+        return self._numbers.setdefault(part, len(self._numbers))
+
+    def _number_cells(self, block_hours: int | None) -> np.ndarray:
+        hours = self.stays.hours
+        measured = ~(np.isnan(self.stays.grid).all(axis=0) & np.isnan(self.typical.grid[0]))
+        numbers = np.full(measured.shape, NO_PART)
+        for column, variable in enumerate(self.stays.variables):
+            for start in range(0, hours, block_hours or hours):
+                end = min(start + (block_hours or hours), hours)
+                if measured[start:end, column].any():
+                    span = (start, end) if block_hours else (None, None)
+                    part = Part("variable", variable.name, variable.label, *span)
+                    numbers[start:end, column] = self._number(part)
+        return numbers
+
+    def _number_summaries(self) -> np.ndarray:
+        labels = {variable.name: variable.label for variable in self.stays.variables}
+        own, usual = self.stays.summaries.to_numpy(), self.typical.summaries.to_numpy()
+        differs = ~((own == usual) | (np.isnan(own) & np.isnan(usual))).all(axis=0)
+        numbers = np.full(len(differs), NO_PART)
+        for column in np.flatnonzero(differs):
+            name = self.stays.summaries.columns[column].rpartition("__")[0]
+            kind = "variable" if name in labels else "derived"
+            label = labels.get(name, name.replace("_", " ").capitalize())
+            numbers[column] = self._number(Part(kind, name, label))
+        return numbers
+
+    def _number_events(self, drugs: Collection[str]) -> np.ndarray:
+        words, codes = self.stays.words, self._events["word"]
+        if self.stays.event_kind == "readings":
+            variable = pd.Index(self.stays.variable_names).get_indexer(pd.Index(words))[codes]
+            return np.where(variable < 0, NO_PART, self._part_at(self._events, variable))
+        numbers = np.full(len(words), NO_PART)
+        for code in np.unique(codes) if drugs else []:
+            name = words[code] if words[code] in drugs else OTHER_DRUGS
+            numbers[code] = self._number(Part("drug", name, name[:1].upper() + name[1:]))
+        return numbers[codes]
+
+    def _part_at(self, rows: Ragged, variable: np.ndarray) -> np.ndarray:
+        hour = np.clip(rows["minute"] // 60, 0, self.stays.hours - 1).astype(int)
+        return self._of_cell[hour, variable]
+
+
+def _merge(own: Ragged, typical: Ragged, order: list[str]) -> Ragged:
+    """Each stay's rows together with the typical stay's, which `is_own` tells apart."""
+    count = len(own.lengths)
+    copies = typical.take(np.zeros(count, int))
+    stay = np.r_[own.stay, copies.stay]
+    columns = {name: np.r_[own[name], copies[name]] for name in own.columns}
+    columns["is_own"] = np.arange(len(stay)) < own.offsets[-1]
+    rows = np.lexsort([*(columns[name] for name in reversed(order)), stay])
+    return Ragged.from_rows(stay[rows], count, {name: each[rows] for name, each in columns.items()})
+
+
+def _choose(rows: Ragged, kept: np.ndarray) -> Ragged:
+    part, is_own = rows.columns.pop("part"), rows.columns.pop("is_own")
+    return rows.where(kept[rows.stay, part] == is_own)

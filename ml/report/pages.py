@@ -1,0 +1,62 @@
+"""Render a template into one self-contained page. All that goes into it is escaped."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+OUTCOMES = {
+    "in-hospital": "death in hospital",
+    "30-day": "death within 30 days of ICU admission",
+    "custom": "the study’s own outcome",
+}
+DATASETS = {
+    "physionet2012": "PhysioNet 2012",
+    "mimic3": "MIMIC-III",
+    "mimic4": "MIMIC-IV",
+    "custom": "custom-format",
+}
+
+
+def number(value: float) -> str:
+    """Three significant digits, without an exponent."""
+    return np.format_float_positional(value, 3, unique=False, fractional=False, trim="-")
+
+
+def unit_text(label: str, unit: str) -> str:
+    """Nothing where the label has already said it, as for pH."""
+    return "" if label.endswith(f" {unit}") else unit.replace("10^9", "×10⁹")
+
+
+def risk_text(risk: float) -> str:
+    if not 0.001 <= risk <= 0.99:
+        return "under 0.1%" if risk < 0.001 else "over 99%"
+    return f"{risk:.1%}"
+
+
+def points(contribution: float) -> str:
+    """A change of risk, in percentage points."""
+    return f"{100 * contribution:+.1f}".replace("-", "−")
+
+
+def render(template: str, **context: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("ml.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "count": "{:,}".format,
+        "percent": lambda share, digits=0: f"{share:.{digits}%}",
+        "fixed": lambda value, digits=3: f"{value:z.{digits}f}".replace("-", "−"),
+        "number": number,
+        "risk": risk_text,
+        "points": points,
+        "outcome": OUTCOMES.get,
+        "dataset": DATASETS.get,
+        "image": lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg).decode(),
+    }
+    return environment.get_template(template).render(unit_text=unit_text, **context)

@@ -1,0 +1,66 @@
+"""Why one stay got its risk."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from ml.errors import IcuriskError
+from ml.evaluation.attribution import attribute_stay
+from ml.models.calibrated import CalibratedModel
+from ml.report.stay_page import StayReport
+from ml.runs.card import Card
+from ml.runs.findings import model_notes, warn
+from ml.runs.folders import unused_folder
+from ml.runs.prediction import judged_stays, open_like_training
+from ml.warehouse.read import read_build_info
+
+# Other stays of the data, from which the GP learns how fast each variable changes.
+PEERS = 100
+
+
+class Explanation:
+    """`risk` is `typical_risk` plus the sum of the `contribution` column of `contributions`."""
+
+    def __init__(self, report: StayReport) -> None:
+        self._report = report
+        self.stay_id: str = report.stay.ids[0]
+        self.risk = report.attribution.risk
+        self.typical_risk = report.attribution.typical_risk
+        self.contributions = report.attribution.contributions
+
+    def __repr__(self) -> str:
+        return self._report.text()
+
+    def save(self, file: Path | str | None = None) -> Path:
+        """Write the page to a new file, by default a dated one in `explanations/`."""
+        if file is None:
+            name = re.sub(r"\W", "_", self.stay_id)[:60]
+            file = unused_folder(None, "explanations", f"stay-{name}").with_suffix(".html")
+        path = Path(file)
+        if path.exists():
+            raise IcuriskError(f"{path} already exists and is never overwritten. Choose another.")
+        page = self._report.page()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, encoding="utf-8")
+        return path
+
+
+def explain(card: Card, model: CalibratedModel, data: Path, stay_id: str) -> Explanation:
+    if model.views == {"scores"}:
+        raise IcuriskError(
+            f"{card.model.upper()} is a score, not a learned model. "
+            "Its components are in the severity_scores table."
+        )
+    with open_like_training(card, data) as connection:
+        peers = connection.sql(f"select stay_id from cohort order by 1 limit {PEERS}").df()
+        stays, reasons = judged_stays(card, connection, [stay_id, *peers["stay_id"]])
+        synthetic = card.synthetic or read_build_info(connection)["synthetic"]
+    if stay_id not in reasons:
+        raise IcuriskError(f"There is no stay '{stay_id}' in {data}.")
+    if pd.notna(reasons[stay_id]):
+        raise IcuriskError(f"Stay {stay_id} gets no risk: {reasons[stay_id]}.")
+    stay = stays.take(stays.ids == stay_id)
+    warn(model_notes(model, stay))
+    attribution = attribute_stay(model, stay, card.training["typical"])
+    return Explanation(StayReport(vars(card), synthetic, model.threshold, stay, stays, attribution))
