@@ -6,10 +6,10 @@
             'datasets': ['mimic3', 'mimic4', 'custom'],
             'columns': {
                 'source_table': text, 'stay_id': text, 'item': text,
-                'start_minute': 'double', 'end_minute': 'double',
+                'start_minute': 'double', 'end_minute': 'double', 'known_minute': 'double',
                 'rate': 'double', 'rate_unit': text, 'amount': 'double', 'amount_unit': text,
                 'total_amount': 'double', 'total_amount_unit': text,
-                'is_bolus': 'boolean', 'fate': text,
+                'weight': 'double', 'is_bolus': 'boolean', 'fate': text,
             },
         },
         'diagnoses': {

@@ -41,6 +41,7 @@ select
     patient_id,
     admission_id,
     admission_type,
+    elective_surgery,
     admitted_at,
     discharged_at,
     hospital_admitted_at,

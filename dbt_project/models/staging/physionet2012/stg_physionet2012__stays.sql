@@ -45,6 +45,7 @@ select
         when 4 then 'surgical'
         else 'other'
     end as icu_type,
+    cast(null as boolean) as elective_surgery,
     cast(null as varchar) as race,
     cast(null as varchar) as year_group,
     cast(null as double) as discharge_minute,

@@ -1,0 +1,17 @@
+{#-
+    A score's points for a value. `bands` are (comparison, points) in order, and the first that
+    holds decides. A value in no band scores `otherwise`; a missing one is NULL.
+-#}
+{% macro points(value, bands, otherwise=0) -%}
+    case
+        {%- for comparison, band_points in bands %}
+        when {{ value }} {{ comparison }} then {{ band_points }}
+        {%- endfor %}
+        when {{ value }} is not null then {{ otherwise }}
+    end
+{%- endmacro %}
+
+{#- The most points that any first-day reading of these variables scores. -#}
+{% macro worst_points(variables, bands, otherwise=0) -%}
+    max(case when variable in ('{{ variables | join("', '") }}') then {{ points('value', bands, otherwise) }} end)
+{%- endmacro %}

@@ -1,0 +1,23 @@
+{{ config(schema='staging') }}
+
+-- What the scores read: the first 24 hours, both ends included, and labs from 6 hours before.
+-- A shorter window has no first day.
+
+select
+    stay_id,
+    variable,
+    minute,
+    value
+from {{ ref('observations') }} as observations
+where
+    {{ known_in_window('observations') }}
+    and {{ window_hours() }} >= 24
+    and minute between -600 and 1440
+    and (
+        variable in ('fio2', 'ventilated', 'off_ventilator')
+        or (minute >= -360 and variable in ('bilirubin', 'creatinine', 'pao2', 'platelets'))
+        or (minute >= 0 and variable in (
+            'gcs', 'gcs_eye', 'gcs_motor', 'gcs_verbal', 'heart_rate', 'mean_bp', 'ni_mean_bp',
+            'respiratory_rate', 'temperature', 'urine'
+        ))
+    )

@@ -1,0 +1,1 @@
+{{ mimic_labevents(specimen_item=50800) }}

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ mimic_readings() }}

@@ -1,0 +1,5 @@
+with inputs as (
+    {{ metavision_inputs('inputevents') }}
+)
+
+{{ mimic_infusions('inputs') }}

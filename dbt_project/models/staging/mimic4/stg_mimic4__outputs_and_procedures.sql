@@ -1,0 +1,1 @@
+{{ mimic_outputs_and_procedures(procedures='procedureevents') }}
