@@ -37,3 +37,22 @@ seeds:
         shift: double
         fallback_factor: double
         fallback_shift: double
+
+  - name: custom_items
+    description: >
+      One row per name in `observations` that is not simply a variable's own, in lower case.
+      Its conversion applies to rows that state no unit.
+    config:
+      column_types: *conversion_types
+
+  - name: custom_icu_types
+    description: One row per name of a kind of ICU. Any other is `other`.
+
+  - name: units
+    description: >
+      One row per spelling that converts to a variable's unit. With no variable, it serves every
+      variable that has that unit.
+    config:
+      column_types:
+        factor: double
+        shift: double

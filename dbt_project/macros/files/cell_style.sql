@@ -9,6 +9,9 @@
             {% do clues.append(decimal_mark_clue(name)) %}
         {% elif type == 'time' %}
             {% do clues.append(date_order_clue(name)) %}
+            {% if name not in optional %}
+                {% do clues.append("'" ~ name ~ " has a time: ' || contains(" ~ name ~ ", ':')") %}
+            {% endif %}
         {% endif %}
     {% endfor %}
     {% set found = [] %}
@@ -24,9 +27,14 @@
         {% endset %}
         {% set found = probe(query) %}
     {% endif %}
+    {% for name, type in columns.items() if type == 'time' and name not in optional %}
+        {% set clue = name ~ ' has a time: ' %}
+        {% if scan.types[name] == 'date' or (clue ~ 'false' in found and clue ~ 'true' not in found) %}
+            {{ stop(file ~ ', column ' ~ name ~ ' has no times of day. Write times as 2024-03-31 14:05.') }}
+        {% endif %}
+    {% endfor %}
     {{ return({
         'file': file,
-        'optional': optional,
         'decimal_mark': only_clue(found, ['point', 'comma']),
         'date_order': only_clue(found, ['day first', 'month first']),
     }) }}

@@ -15,8 +15,10 @@
     {%- elif type == 'yes_no' -%}
         {{ or_refuse(parse_yes_no(text), text, place, 'is neither yes nor no') }} as {{ name }}
     {%- elif type in ['number', 'reading'] -%}
-        {%- set number = parse_number(cell, quoted(style.decimal_mark), place) if is_text
-            else finite('cast(' ~ cell ~ ' as double)') -%}
+        {%- set number = finite(
+            parse_number(cell, quoted(style.decimal_mark), place) if is_text
+            else 'cast(' ~ cell ~ ' as double)'
+        ) -%}
         {%- if type == 'number' -%}
             {{ or_refuse(number, text, place, 'is not a number') }} as {{ name }}
         {%- else -%}

@@ -20,12 +20,11 @@
             else replace({{ text }}, ',', '.')
         end
     {%- endset -%}
-    {{ finite('try_cast(' ~ with_point ~ ' as double)') }}
+    try_cast({{ with_point }} as double)
 {%- endmacro %}
 
 {% macro could_be_thousands() -%} [-+]?[1-9]\d{0,2}[.,]\d{3} {%- endmacro %}
 
-{#- DuckDB holds NaN equal to itself, so nullif can remove it. -#}
 {% macro finite(number) -%}
-    nullif(nullif(nullif({{ number }}, 'nan'::double), 'inf'::double), '-inf'::double)
+    case when isfinite({{ number }}) then {{ number }} end
 {%- endmacro %}

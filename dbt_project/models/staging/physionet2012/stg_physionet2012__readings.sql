@@ -1,13 +1,12 @@
-{% set descriptors = "('recordid', 'age', 'gender', 'height', 'icutype')" %}
-
 with record_rows as (
     select
         file,
         stay_id,
         parameter,
-        -- Hours and minutes since admission. A spreadsheet adds seconds.
+        parameter in ('recordid', 'age', 'gender', 'height', 'icutype') as is_descriptor,
+        -- Hours and minutes since admission.
         {{ or_refuse(
-            "try_cast(split_part(time, ':', 1) as int) * 60 + try_cast(split_part(time, ':', 2) as utinyint)",
+            "case when contains(time, ':') then epoch(try_cast(time as interval)) / 60 end",
             'time', 'file', 'is not a time such as 07:45'
         ) }} as minute,
         {{ parse_number('value', 'decimal_mark', 'file') }} as number
@@ -23,14 +22,14 @@ parsed as (
         minute as known_minute,
         number as value,
         case
-            when parameter in {{ descriptors }} then 'kept as a descriptor'
+            when is_descriptor then 'kept as a descriptor'
             when number = -1 then 'marked unknown'
             when minute > 2880 then 'after 48 hours'
         end as rejection,
         -- Descriptors can come anywhere in a record. The stays are made from them.
         case
-            when parameter in {{ descriptors }}
-                then { 'file': file, 'stay_id': stay_id, 'name': parameter, 'value': nullif(number, -1) }
+            when is_descriptor
+                then cast(json_array(file, stay_id, parameter, {{ finite('number') }}) as varchar)
         end as descriptor
     from record_rows
 )

@@ -1,5 +1,9 @@
 with descriptors as (
-    select unnest(descriptor)
+    select
+        json_extract_string(descriptor, 0) as file,
+        json_extract_string(descriptor, 1) as stay_id,
+        json_extract_string(descriptor, 2) as name,
+        nullif(cast(json_extract_string(descriptor, 3) as double), -1) as value
     from {{ ref('stg_physionet2012__readings') }}
     where fate = 'kept as a descriptor'
 ),
@@ -12,11 +16,12 @@ records as (
         {% endfor %}
         count(distinct file) as files
     from descriptors
+    where name <> 'height'
     group by stay_id
     having case
         when files > 1
             then {{ fail("'record ' || stay_id || ' is in both ' || min(file) || ' and ' || max(file)") }}
-        when count(distinct (name, value)) filter (where name <> 'height') > count(distinct name) filter (where name <> 'height')
+        when count(distinct (name, value)) > count(distinct name)
             then {{ fail("min(file) || ' gives a descriptor twice, with different values'") }}
         else true
     end
@@ -53,7 +58,7 @@ select
     cast(null as double) as death_minute,
     cast(outcomes.survival_days as int) as death_day,
     -- Survival counts deaths long after discharge, so no record of one means alive at 30 days.
-    case when outcomes.is_followed_up then 30 * 1440.0 end::double as follow_up_minute,
+    cast(case when outcomes.is_followed_up then 30 * 1440 end as double) as follow_up_minute,
     outcomes.died_in_hospital,
     true as is_preselected,
     cast(outcomes.sofa as int) as given_sofa,

@@ -1,0 +1,44 @@
+{% set optional = {
+    'ended_at': 'time', 'rate': 'number', 'amount': 'number', 'total_amount': 'number', 'unit': 'text',
+} %}
+{% set columns = dict({'stay_id': 'id', 'item': 'text', 'started_at': 'time'}, **optional) %}
+{% set file = find_table('infusions') %}
+{% set stays = ref('stg_custom__stay_rows') %}
+
+{% if file %}
+    with timed as (
+        select
+            infusions.*,
+            stays.stay_id is not null as has_stay,
+            {{ minutes_since_admission('stays', 'infusions.started_at', file ~ ', column started_at') }}
+                as start_minute,
+            {{ minutes_since_admission('stays', 'infusions.ended_at', file ~ ', column ended_at') }}
+                as end_minute
+        from {{ read_table('infusions', columns, optional) }} as infusions
+        left join {{ stays }} as stays on infusions.stay_id = stays.stay_id
+    )
+
+    select
+        'infusions' as source_table,
+        stay_id,
+        item,
+        start_minute,
+        end_minute,
+        rate,
+        unit as rate_unit,
+        amount,
+        unit as amount_unit,
+        total_amount,
+        cast(null as varchar) as total_amount_unit,
+        amount is not null and rate is null and coalesce(end_minute <= start_minute + 1, true) as is_bolus,
+        case
+            when item is null then 'no item'
+            when not has_stay then 'no such stay'
+            when start_minute is null then 'no time'
+            when end_minute < start_minute then 'ends before it starts'
+            else 'kept'
+        end as fate
+    from timed
+{% else %}
+    select * from {{ no_rows(optional_staging().infusions.columns) }} as no_infusions
+{% endif %}
