@@ -1,7 +1,15 @@
 {#- The dataset's staging model of this name; no rows where the dataset has no such table. -#}
 {% macro staged(name) %}
+    {% set optional = optional_staging() %}
+    {% if name in optional and dataset() not in optional[name].datasets %}
+        {{ return(no_rows(optional[name].columns)) }}
+    {% endif %}
+    {{ return(ref('stg_' ~ dataset() ~ '__' ~ name)) }}
+{% endmacro %}
+
+{% macro optional_staging() %}
     {% set text = dbt.type_string() %}
-    {% set optional = {
+    {{ return({
         'infusions': {
             'datasets': ['mimic3', 'mimic4', 'custom'],
             'columns': {
@@ -16,11 +24,7 @@
             'datasets': ['mimic3', 'mimic4'],
             'columns': {'stay_id': text, 'icd_version': 'int', 'icd_code': text, 'position': 'int'},
         },
-    } %}
-    {% if name in optional and dataset() not in optional[name].datasets %}
-        {{ return(no_rows(optional[name].columns)) }}
-    {% endif %}
-    {{ return(ref('stg_' ~ dataset() ~ '__' ~ name)) }}
+    }) }}
 {% endmacro %}
 
 {% macro no_rows(columns) -%}

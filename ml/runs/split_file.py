@@ -3,11 +3,11 @@
 import warnings
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 
 from ml.errors import IcuriskError, IcuriskWarning
+from ml.warehouse.saved_table import read_saved_table
 from ml.warehouse.stays import Stays
 
 SPLITS = ("train", "validation", "test")
@@ -44,14 +44,5 @@ def read_split(path: Path, stays: Stays) -> np.ndarray:
 
 
 def _read_rows(path: Path) -> pd.DataFrame:
-    try:
-        with path.open("rb") as file, duckdb.connect() as connection:
-            table = connection.read_csv(file, all_varchar=True, header=True).df()
-    except (OSError, duckdb.Error) as error:
-        raise IcuriskError(f"{path} cannot be read: {str(error).splitlines()[0]}") from None
-    table.columns = table.columns.str.strip().str.lower()
-    if not {"stay_id", "split"} <= set(table.columns):
-        raise IcuriskError(f"{path} needs the columns stay_id and split.")
-    rows = table[["stay_id", "split"]].fillna("").map(str.strip)
-    rows["split"] = rows["split"].str.lower()
-    return rows[(rows != "").any(axis=1)].drop_duplicates()
+    rows = read_saved_table(path, {"stay_id": "id", "split": "text"}).fillna("")
+    return rows.assign(split=rows["split"].str.lower()).drop_duplicates()

@@ -5,12 +5,16 @@
 {% set columns = dict({'stay_id': 'id', 'admitted_at': 'time', 'age': 'number'}, **optional) %}
 {% set file = quoted(find_table('stays') or 'stays') %}
 
--- One row per stay, with how many identical rows the file has for it.
-select
-    *,
-    count(*) as copies
-from {{ read_table('stays', columns, optional) }}
-group by all
+with distinct_rows as (
+    select
+        *,
+        count(*) as copies
+    from {{ read_table('stays', columns, optional) }}
+    group by all
+)
+
+select *
+from distinct_rows
 qualify case
     when stay_id is null then {{ fail(file ~ " || ' has a row with no stay_id'") }}
     when admitted_at is null then {{ fail(file ~ " || ' has no admitted_at for stay ' || stay_id") }}

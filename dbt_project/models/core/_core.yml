@@ -1,0 +1,95 @@
+models:
+  - name: stays
+    description: One row per ICU stay in the source. Nothing after `icu_type` is a feature.
+    data_tests:
+      - grain:
+          arguments: {columns: [stay_id]}
+    columns:
+      - name: stay_id
+        description: The source's id, as text.
+      - name: patient_id
+        description: The source's id. A stay with none counts as a patient of its own.
+      - name: age
+        description: Years at admission.
+      - name: sex
+        description: "`female`, `male` or NULL."
+      - name: icu_type
+        description: "`coronary`, `cardiac_surgery`, `medical`, `surgical` or `other`."
+      - name: admission_id
+        description: The hospital admission (MIMIC).
+      - name: admission_type
+        description: In the source's words (MIMIC).
+      - name: admitted_at
+        description: ICU admission. NULL in PhysioNet 2012, which has no dates.
+      - name: discharged_at
+        description: ICU discharge.
+      - name: hospital_admitted_at
+        description: Hospital admission (MIMIC).
+      - name: hospital_discharged_at
+        description: Hospital discharge (MIMIC).
+      - name: race
+        description: In the source's words (MIMIC).
+      - name: year_group
+        description: The real years around the patient's anchor year (MIMIC-IV).
+      - name: stay_number
+        description: 1 for the patient's first ICU stay, 2 for the next, and so on.
+      - name: is_preselected
+        description: Whether the publishers already chose the stay for a 48-hour cohort.
+      - name: given_sofa
+        description: SOFA from PhysioNet 2012's outcome files.
+      - name: given_saps
+        description: SAPS-I from PhysioNet 2012's outcome files.
+      - name: discharge_minute
+        description: Minutes from ICU admission to ICU discharge.
+      - name: death_minute
+        description: Minutes from ICU admission to death, where the time of day is known.
+      - name: days_to_death
+        description: Days from ICU admission to death; NULL if none is recorded.
+      - name: hospital_days
+        description: Days from ICU admission to hospital discharge.
+      - name: died_in_hospital
+        description: NULL if unknown or contradictory.
+      - name: died_within_30_days
+        description: Counted from ICU admission; NULL without follow-up.
+
+  - name: observations
+    description: One row per accepted reading, from a day before admission on, whatever the window.
+    columns:
+      - name: stay_id
+        description: The stay.
+      - name: variable
+        description: Its name in `variables`.
+      - name: minute
+        description: Whole minutes from ICU admission to the reading, rounded down.
+      - name: known_minute
+        description: When the reading had been both taken and stored, rounded up.
+      - name: value
+        description: In the variable's unit, and within its plausible range.
+
+  - name: data_quality
+    description: One row per raw table, variable and fate. A table's rows add up to the rows read.
+    columns:
+      - name: source_table
+        description: The raw table.
+      - name: variable
+        description: The variable that the rows map to, if any.
+      - name: fate
+        description: "`kept`, or why not."
+      - name: row_count
+        description: Raw rows.
+
+  - name: source_info
+    description: One row, about the raw files.
+    columns:
+      - name: dataset
+        description: "`physionet2012`, `mimic3`, `mimic4` or `custom`."
+      - name: event_kind
+        description: "`infusions` if the dataset has such a table, otherwise `readings`."
+      - name: synthetic
+        description: Whether `icurisk synth` wrote the files.
+      - name: max_hours
+        description: The longest window that the files cover; NULL if they set no limit.
+      - name: stamp
+        description: A digest of the files, seeds and SQL, by which `icurisk build` reuses core.
+      - name: finished
+        description: Whether staging and core were built completely and passed their tests.
