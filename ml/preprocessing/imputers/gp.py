@@ -36,9 +36,11 @@ class GpImputer(Imputer):
 
     def series(self, stays: Stays, index: int) -> Ragged:
         """Each stay's standardised readings of one variable."""
-        readings = stays.readings.where(stays.readings["variable"] == index)
-        values = self.scales[index].standardise(readings["value"].astype(np.float64))
-        return Ragged(readings.offsets, {"minute": readings["minute"], "value": values})
+        readings = stays.readings
+        rows = np.flatnonzero(readings["variable"] == index)
+        values = self.scales[index].standardise(readings["value"][rows].astype(np.float64))
+        columns = {"minute": readings["minute"][rows], "value": values}
+        return Ragged(np.searchsorted(rows, readings.offsets), columns)
 
     def transform(self, stays: Stays) -> Imputed:
         minutes = middles(stays.hours, 60)

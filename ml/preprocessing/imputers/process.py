@@ -26,10 +26,10 @@ KERNELS = {
 DEFAULT_KERNEL = "two-scale"
 
 # The sample that hyperparameters are fitted to: its readings, and the most from one series.
-SAMPLE_READINGS, SAMPLE_EACH = 1500, 24
+SAMPLE_READINGS, SAMPLE_EACH = 1500, 16
 # A call to george costs as much as some dozens of readings, so short series share one. They lie
 # end to end, so many hours apart that the covariance between them is exactly 0.
-PACK_READINGS, APART = 32, 1e9
+PACK_READINGS, APART = 64, 1e9
 # How far a log hyperparameter may go from its start. Noise keeps a floor, so solves are stable.
 REACH = 7.0
 
@@ -78,7 +78,7 @@ class Process:
             jac=True,
             method="L-BFGS-B",
             bounds=[(each - REACH, each + REACH) for each in start.parameters],
-            options={"gtol": 2e-3, "maxfun": 40},
+            options={"gtol": 5e-3, "maxfun": 40},
         )
         return cls(kernel, best.x)
 

@@ -32,11 +32,13 @@ class Covariance:
         matrix = self.at(batch.series, batch.lags)
         noise = self.noise_of(batch.series)[:, np.newaxis] / batch.counts
         matrix.diagonal(dim1=1, dim2=2).add_(torch.from_numpy(noise))
-        return torch.linalg.cholesky(matrix.mT)  # symmetric, and LAPACK reads by column
+        # LAPACK reads by column, so these transposes, like `whiten`'s, save copies.
+        return torch.linalg.cholesky(matrix.mT, upper=True).mT
 
 
 def whiten(factor: Tensor, columns: Tensor) -> Tensor:
-    return torch.linalg.solve_triangular(factor, columns, upper=False)
+    """The factor's inverse times the columns."""
+    return torch.linalg.solve_triangular(factor.mT, columns.mT, upper=True, left=False).mT
 
 
 def posterior(
@@ -56,7 +58,9 @@ def posterior(
     if not isinstance(at, Ragged):
         variance = variance.reshape(count, len(at))
     mean = np.zeros_like(variance)
-    for batch in batches(series.where(np.repeat(questions > 0, series.lengths)), questions):
+    if not questions.all():
+        series = series.where(np.repeat(questions > 0, series.lengths))
+    for batch in batches(series, questions):
         rows, asked = batch.series, minutes
         if isinstance(at, Ragged):
             # A series with fewer questions than the batch's most repeats its last.
@@ -65,9 +69,11 @@ def posterior(
             asked = minutes[rows]
         factor = covariance.factorise(batch)
         cross = covariance.at(batch.series, lags_between(batch.minutes, asked))
-        values = torch.from_numpy(batch.values).unsqueeze(2)
-        weights = torch.cholesky_solve(values, factor)
-        mean[rows] = (weights.mT @ cross).squeeze(1).numpy()
+        shocks = whiten(factor, torch.from_numpy(batch.values).unsqueeze(2))
         if with_variance:
-            variance[rows] -= whiten(factor, cross).square_().sum(dim=1).numpy()
+            cross = whiten(factor, cross)
+            variance[rows] -= np.einsum("srq,srq->sq", cross.numpy(), cross.numpy())
+        else:
+            shocks = torch.linalg.solve_triangular(factor.mT, shocks, upper=True)
+        mean[rows] = (shocks.mT.numpy() @ cross.numpy())[:, 0]
     return mean, np.maximum(variance, 0, out=variance)

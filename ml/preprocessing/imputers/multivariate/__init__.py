@@ -1,0 +1,1 @@
+"""Interpolation, corrected by what the other variables did meanwhile."""
