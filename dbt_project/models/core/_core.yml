@@ -31,6 +31,8 @@ models:
         description: In the source's words (MIMIC).
       - name: year_group
         description: The real years around the patient's anchor year (MIMIC-IV).
+      - name: elective_surgery
+        description: A planned admission with a surgical service begun by the end of the first ICU day (MIMIC).
       - name: stay_number
         description: 1 for the patient's first ICU stay, 2 for the next, and so on.
       - name: is_preselected

@@ -24,6 +24,8 @@
         item,
         start_minute,
         end_minute,
+        start_minute as known_minute,
+        cast(null as double) as weight,
         rate,
         unit as rate_unit,
         amount,

@@ -45,6 +45,7 @@ select
     end as death_day,
     timed.followed_until_minute as follow_up_minute,
     timed.died_in_hospital,
+    cast(null as boolean) as elective_surgery,
     false as is_preselected,
     cast(null as int) as given_sofa,
     cast(null as int) as given_saps

@@ -1,0 +1,15 @@
+"""What sqlfluff needs of dbt's Jinja context to render the models without a database."""
+
+from types import SimpleNamespace
+
+execute = False
+target = SimpleNamespace(type="duckdb", schema="main")
+dbt = SimpleNamespace(type_string=lambda: "varchar")
+adapter = SimpleNamespace(
+    quote=str,
+    dispatch=lambda name, _: lambda *arguments: f"{name}({', '.join(map(str, arguments))})",
+)
+
+
+def var(name: str, default: object = None) -> object:
+    return default
