@@ -8,40 +8,43 @@ from typing import Self
 
 import numpy as np
 
+from ml.preprocessing.imputers.multivariate.partners import RELATIONS
 from ml.preprocessing.imputers.neighbours import Neighbours
 
-ANCHORS = 4  # a variable's own readings on each side of the cell
+ANCHORS = 3  # a variable's own readings on each side of the cell
 PARTNER_ANCHORS = 2  # those at which its partners are looked up too
+# Inputs are cut off here, so that a wild reading cannot drive a network far from all that it saw.
+WILDEST = 6.0
 
 
 @dataclass(frozen=True)
 class Context:
-    """Standardised stays. A cell is `stay * hours + hour`."""
+    """Standardised stays, as `[variable, cell]`. A cell is `stay * hours + hour`."""
 
     hours: int
-    grid: np.ndarray  # [variable, cell], NaN where not measured
-    measured: np.ndarray  # [cell, variable]
-    filled: np.ndarray  # [cell, variable], interpolated
-    descriptors: np.ndarray  # [stay, descriptor]
+    grid: np.ndarray  # NaN where not measured
+    measured: np.ndarray
+    filled: np.ndarray  # by interpolation
+    descriptors: np.ndarray  # [descriptor, stay]
 
     @classmethod
     def of(cls, grid: np.ndarray, descriptors: np.ndarray) -> Self:
+        """From `[stay, hour, variable]` and `[stay, descriptor]`."""
         _, hours, variables = grid.shape
-        measured = ~np.isnan(grid)
-        filled = np.where(measured, grid, Neighbours.of(grid).interpolated())
+        filled = np.where(np.isnan(grid), Neighbours.of(grid).interpolated(), grid)
         filled[np.isnan(filled)] = 0
-        by_variable = np.ascontiguousarray(grid.reshape(-1, variables).T)
-        measured, filled = measured.reshape(-1, variables), filled.reshape(-1, variables)
-        return cls(hours, by_variable, measured, filled, descriptors)
+        grid, filled = (
+            np.ascontiguousarray(each.reshape(-1, variables).T) for each in (grid, filled)
+        )
+        return cls(hours, grid, ~np.isnan(grid), filled, descriptors.T)
 
 
 @dataclass(frozen=True)
 class Clues:
-    """float32, a row for each cell."""
-
-    baseline: np.ndarray  # the linear interpolation
-    moves: np.ndarray  # ways in which the truth might depart from it, for a network to weigh
-    circumstances: np.ndarray
+    baseline: np.ndarray  # [cell]: the linear interpolation
+    inputs: np.ndarray  # float32 [input, cell]
+    # How many of the first inputs are ways in which the truth might depart from the baseline.
+    moves: int
 
 
 @dataclass(frozen=True)
@@ -64,14 +67,15 @@ class Anchors:
         mean = (total / np.maximum(count, 1)).astype(np.float32)
 
         beyond = np.full(each_side, -hours)  # in no stay
-        readings = np.concatenate([beyond, np.flatnonzero(known), beyond]).astype(np.int32)
-        after = np.cumsum(known, dtype=np.int32)[cells] + each_side
+        readings = np.concatenate([beyond, np.flatnonzero(known), beyond])
+        after = np.cumsum(known)[cells] + each_side
         before = after - 1 - is_known
-        found = readings[[rank for k in range(each_side) for rank in (before - k, after + k)]]
-        exists = found // hours == stay
+        ranks = np.stack([rank for k in range(each_side) for rank in (before - k, after + k)])
+        found, first = readings.take(ranks), stay * hours
+        exists = (found >= first) & (found < first + hours)
         found = np.where(exists, found, cells)
-        closeness = exists / np.maximum(np.abs(found - cells), 1).astype(np.float32)
-        return cls(found, np.where(exists, zeroed[found], mean), closeness, count, mean)
+        closeness = exists / np.maximum(np.abs((found - cells).astype(np.float32)), 1)
+        return cls(found, np.where(exists, zeroed.take(found), mean), closeness, count, mean)
 
     @property
     def shares(self) -> np.ndarray:
@@ -83,40 +87,36 @@ def gather_clues(
     context: Context, variable: int, partners: np.ndarray, relations: np.ndarray, cells: np.ndarray
 ) -> Clues:
     """`relations[relation, partner]` are slopes of the variable on its first few partners."""
-    cells = cells.astype(np.int32)
     own = Anchors.of(context.grid[variable], context.hours, cells, ANCHORS)
-    shares = own.shares
-    baseline = (shares * own.values[:2]).sum(axis=0)
-    moves = [own.values - baseline, [own.mean - baseline, -baseline]]
-    notes = [own.closeness, shares, [np.log1p(own.count) / 3, own.count == 0]]
-    notes.append([cells % context.hours / context.hours, np.exp(-(cells % context.hours) / 2)])
+    stay, hour = np.divmod(cells, context.hours)
+    baseline = (own.shares * own.values[:2]).sum(axis=0)
+    levels = context.filled.take(cells, axis=1)
+    levels[variable] = baseline
+    moves = [own.values - baseline, own.mean - baseline, -baseline]
+    notes = [levels, context.descriptors.take(stay, axis=1), own.closeness, own.shares[0]]
+    notes += [np.log1p(own.count) / 3, own.count == 0, hour / context.hours, 1 / (1 + hour)]
 
     # How far each partner has moved since the variable was measured.
     looked_up = own.cells[: 2 * PARTNER_ANCHORS]
     for partner in partners:
-        filled, measured = context.filled[:, partner], context.measured[:, partner]
-        now = filled[cells]
-        moves += [now - filled[looked_up], [(now - baseline) * measured[cells]]]
-        notes.append(measured[looked_up[:2]])
+        now, measured = levels[partner], context.measured[partner]
+        moves += [now - context.filled[partner].take(looked_up), (now - baseline) * measured[cells]]
+        notes += [measured[cells], measured.take(looked_up[:2])]
 
     # A stay keeps its own offset from a relation, such as mean pressure's to the other two.
-    for slopes in relations:
-        used = np.flatnonzero(slopes)
-        expected = (slopes[used, np.newaxis] * context.grid[partners[used]]).sum(axis=0)
-        offset = Anchors.of(context.grid[variable] - expected, context.hours, cells, 2)
-        estimates = expected[cells] + np.vstack([offset.values, offset.mean])
-        moves.append(np.where(np.isnan(estimates), 0, estimates - baseline))
-        notes.append(offset.closeness[:2] * ~np.isnan(estimates[0]))
+    for slopes, used in zip(relations, RELATIONS, strict=False):
+        expected = slopes[used] @ context.grid[partners[used]]
+        offsets = context.grid[variable] - expected
+        applies = np.flatnonzero(context.measured[partners[used]].all(axis=0)[cells])
+        offset = Anchors.of(offsets, context.hours, cells[applies], 2)
+        rows = np.zeros((7, len(cells)), np.float32)
+        move = expected[cells[applies]] - baseline[applies]
+        rows[:, applies] = np.vstack(
+            [offset.values + move, offset.mean + move, offset.closeness[:2]]
+        )
+        moves.append(rows[:5])
+        notes.append(rows[5:])
 
-    levels, measured = context.filled.take(cells, axis=0), context.measured.take(cells, axis=0)
-    changes = levels.copy()
-    for share, anchor in zip(shares, own.cells, strict=False):
-        changes -= share[:, np.newaxis] * context.filled.take(anchor, axis=0)
-    levels[:, variable] = changes[:, variable] = measured[:, variable] = 0
-    descriptors = context.descriptors.take(cells // context.hours, axis=0)
-    circumstances = [np.vstack(notes, dtype=np.float32).T, levels, changes, measured, descriptors]
-    return Clues(
-        baseline,
-        np.ascontiguousarray(np.vstack(moves, dtype=np.float32).T),
-        np.hstack(circumstances, dtype=np.float32),
-    )
+    all_moves = np.vstack(moves, dtype=np.float32)
+    inputs = np.vstack([all_moves, np.sqrt(np.abs(all_moves)), *notes], dtype=np.float32)
+    return Clues(baseline, inputs.clip(-WILDEST, WILDEST, out=inputs), len(all_moves))

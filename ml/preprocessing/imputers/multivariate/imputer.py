@@ -62,10 +62,10 @@ class MultivariateImputer(Imputer):
             context = Context.of(standardise_grid(self.scales, stays.grid[some]), descriptors[some])
             standard = np.zeros_like(context.filled)
             for index, learned in zip(level_positions(stays), self.learned, strict=True):
-                cells = np.flatnonzero(~context.measured[:, index])
+                cells = np.flatnonzero(~context.measured[index])
                 clues = gather_clues(context, index, learned.partners, learned.relations, cells)
-                standard[cells, index] = estimate(learned.weights, clues)
-            estimates[some] = grid_in_units(self.scales, standard).reshape(estimates[some].shape)
+                standard[index, cells] = estimate(learned.weights, clues)
+            estimates[some] = grid_in_units(self.scales, standard.T).reshape(estimates[some].shape)
         return Imputed.from_estimates(stays, estimates)
 
     def state(self) -> State:

@@ -5,8 +5,8 @@ import numpy as np
 from ml.preprocessing.imputers.neighbours import Neighbours
 
 PARTNERS = 5
-# Which of its first partners a variable is regressed on: two together, then each alone.
-RELATIONS = ((0, 1), (0,), (1,))
+# Which of its first partners a variable is regressed on: each alone, and two together.
+RELATIONS = ([0], [1], [0, 1])
 
 
 def choose_partners(grid: np.ndarray) -> np.ndarray:
@@ -23,7 +23,7 @@ def choose_partners(grid: np.ndarray) -> np.ndarray:
 
 def fit_relations(grid: np.ndarray, variable: int, partners: np.ndarray) -> np.ndarray:
     """[relation, partner]: slopes of the variable's changes on its partners' changes."""
-    relations = [list(each) for each in RELATIONS if max(each) < len(partners)]
+    relations = [each for each in RELATIONS if max(each) < len(partners)]
     slopes = np.zeros((len(relations), len(partners)), np.float32)
     for row, used in zip(slopes, relations, strict=True):
         values = grid[..., [variable, *partners[used]]]
