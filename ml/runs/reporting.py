@@ -99,7 +99,8 @@ def _emphasis(insights: dict[str, Any], stays: Stays) -> pd.DataFrame:
     if (emphasis := insights.get("emphasis")) is None:
         return pd.DataFrame()
     weights = pd.DataFrame(emphasis["weights"].T, emphasis["variables"], emphasis["icu_types"])
-    weights = weights.loc[:, emphasis["stays"] >= FEWEST_STAYS]
+    measured = ~np.isnan(stays.grid).all(axis=(0, 1))
+    weights = weights.loc[measured, emphasis["stays"] >= FEWEST_STAYS]
     return weights.rename(index=_labels(stays), columns=plain)
 
 

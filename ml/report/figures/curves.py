@@ -91,9 +91,10 @@ def loss_figure(histories: Mapping[str, Mapping[str, Sequence[float]]]) -> Figur
         colour, epochs = PALETTE[position % len(PALETTE)], range(1, len(history["training"]) + 1)
         axes.plot(epochs, history["training"], color=colour, linestyle="--", linewidth=1.2)
         key += axes.plot(epochs, history["validation"], ".-", color=colour, label=name)
+    key, colour = (key, MUTED) if len(key) > 1 else ([], PALETTE[0])
     key += [
-        Line2D([], [], color=MUTED, marker=".", label="Validation"),
-        Line2D([], [], color=MUTED, linestyle="--", label="Training"),
+        Line2D([], [], color=colour, marker=".", label="Validation"),
+        Line2D([], [], color=colour, linestyle="--", label="Training"),
     ]
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.legend(handles=key)

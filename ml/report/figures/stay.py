@@ -1,11 +1,12 @@
 """One stay over time: its readings and its drugs."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from ml.preprocessing.imputers.names import new_imputer
 from ml.report.figures.style import BLUE, INK, MUTED, new_axes, shortened, styled
@@ -27,6 +28,8 @@ def reading_figures(
         variable, own = stay.variables[column], stay.readings["variable"] == column
         hours, values = stay.readings["minute"][own] / 60, stay.readings["value"][own]
         figures[name], axes = _time_axes(stay, height=1.9, width=3.6)
+        figures[name].set_layout_engine("none")  # the same frame for every panel
+        axes.set_position((0.18, 0.24, 0.79, 0.72))
         if variable.kind == "level":
             minutes = np.linspace(0, 60 * stay.hours, BAND_POINTS)
             mean, low, high = (each[0] for each in gp.band(stay, name, minutes))
@@ -36,7 +39,7 @@ def reading_figures(
         else:
             axes.vlines(hours, 0, values, color=BLUE)
             axes.plot(hours, values, "o", color=INK, markersize=2)
-        axes.yaxis.set_major_locator(MaxNLocator(4))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if variable.kind == "flag":
             axes.set_yticks([1], ["charted"], rotation=90, va="center")
             axes.set_ylim(0, 2)
@@ -64,5 +67,5 @@ def _time_axes(stay: Stays, height: float, width: float) -> tuple[Figure, Axes]:
     figure, axes = new_axes(
         height, width, xlabel="Hours since ICU admission", xlim=(-margin, stay.hours + margin)
     )
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 1.2, 2, 3, 6, 10]))
+    axes.xaxis.set_major_locator(MultipleLocator(math.ceil(stay.hours / 4)))
     return figure, axes

@@ -39,7 +39,6 @@ STYLE: dict[str, Any] = {
     "legend.edgecolor": "none",
     "legend.fontsize": 9,
     "svg.hashsalt": "icurisk",
-    "pdf.fonttype": 42,  # journals refuse the default, Type 3
 }
 
 
@@ -62,11 +61,6 @@ def shortened(label: str) -> str:
 
 
 @styled()
-def mark_synthetic(figure: Figure) -> None:
-    figure.suptitle("Synthetic data", x=0.99, ha="right", size=8, color=RED)
-
-
-@styled()
 def to_svg(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="svg", metadata={"Date": None})
@@ -76,11 +70,11 @@ def to_svg(figure: Figure) -> bytes:
 
 @styled()
 def save_figure(figure: Figure, stem: Path, synthetic: bool = False) -> bytes:
-    """Write `stem`.svg and `stem`.pdf, and return the SVG."""
+    """Write `stem`.svg and `stem`.png, and return the SVG."""
     if synthetic:
-        mark_synthetic(figure)
+        figure.suptitle("Synthetic data", x=0.99, ha="right", size=8, color=RED)
     stem.parent.mkdir(parents=True, exist_ok=True)
     svg = to_svg(figure)
     stem.with_suffix(".svg").write_bytes(svg)
-    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+    figure.savefig(stem.with_suffix(".png"), dpi=300)
     return svg
