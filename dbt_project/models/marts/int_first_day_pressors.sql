@@ -1,16 +1,17 @@
 {{ config(materialized='ephemeral') }}
 
 -- SOFA's points for adrenergic drugs: the highest grade that ran for an hour in all on the first
--- day. Rates are in mcg/kg/min, and one that is not known has its drug's lowest grade.
+-- day, or was still running at its end. Rates are in mcg/kg/min, rounded as a pump is set; one
+-- that is not known has its drug's lowest grade.
 
 with graded as (
     select
         stay_id,
-        least(end_minute, 1440) - minute as minutes,
+        case when end_minute >= 1440 then 60 else end_minute - minute end as minutes,
         case
             when item = 'dobutamine' then 2
             when item = 'dopamine'
-                then {{ points('round(coalesce(rate, 0), 3)', [('> 15', 4), ('> 5', 3)], 2) }}
+                then {{ points('round(coalesce(rate, 0), 1)', [('> 15', 4), ('> 5', 3)], 2) }}
             else {{ points('round(coalesce(rate, 0), 3)', [('> 0.1', 4)], 3) }}
         end as grade
     from {{ ref('int_administrations') }}

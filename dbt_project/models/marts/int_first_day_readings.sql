@@ -18,6 +18,7 @@ where
         or (minute >= -360 and variable in ('bilirubin', 'creatinine', 'pao2', 'platelets'))
         or (minute >= 0 and variable in (
             'gcs', 'gcs_eye', 'gcs_motor', 'gcs_verbal', 'heart_rate', 'mean_bp', 'ni_mean_bp',
-            'respiratory_rate', 'temperature', 'urine'
+            'temperature', 'urine'
         ))
+        or (minute >= 0 and variable = 'respiratory_rate' and value < 70)
     )
