@@ -1,5 +1,6 @@
 """A risk from a sequence of events: word vectors and numbers, recurrent layers, a read-out."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,8 @@ from ml.networks.time_gate import TimeGate
 
 # A stay leaves the batch at the end of the block that holds its last event.
 BLOCK_STEPS = 16
+# Stays leave in groups, because oneDNN compiles a kernel for each new shape.
+BLOCK_STAYS = 4
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Architecture:
     hidden: int = 32
     layers: int = 1
     # Width of a layer in which each word weighs its own dose. 0 feeds the event vector as it is.
-    event_width: int = 48
+    event_width: int = 32
     # Read the mean and the maximum over all steps, besides the last state.
     pooling: bool = True
     dropout: float = 0.2
@@ -86,7 +89,7 @@ class EventNetwork(RiskNetwork):
         last = numbers.new_zeros(stays, self.architecture.hidden)
         total = peak = numbers.new_zeros(stays, self.pooled)
         for first in range(0, len(words), BLOCK_STEPS):
-            running = int((host_lengths > first).sum())
+            running = math.ceil(int((host_lengths > first).sum()) / BLOCK_STAYS) * BLOCK_STAYS
             block = slice(first, first + BLOCK_STEPS), slice(running)
             looked_up = embedding(words[block], table)
             if self.encoder:

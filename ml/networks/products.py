@@ -20,27 +20,31 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 class Product:
-    """`rows @ weight.T` in `dtype`, outside autograd.
+    """`rows @ weight.T` in `dtype`, outside autograd, laid out for about `usual_rows` at a time.
 
     Torch's own float32 product rearranges the weight at every call and leaves AVX-512 unused on
     AMD processors. oneDNN, which torch ships, does neither.
     """
 
-    def __init__(self, weight: Tensor, dtype: torch.dtype, usual_rows: int | None = None) -> None:
-        """With `usual_rows`, the weight is laid out once for many products of about that size."""
+    def __init__(self, weight: Tensor, dtype: torch.dtype, usual_rows: int) -> None:
         self.dtype = dtype
-        self.weight = weight.detach().to(dtype)
+        self.weight = weight.detach().to(dtype).contiguous()
         self.by_onednn = (
-            _ONEDNN and weight.is_cpu and dtype != torch.float64 and weight.numel() >= LARGE
+            _ONEDNN
+            and weight.is_cpu
+            and weight.numel() >= LARGE
+            and (dtype == torch.float32 or (dtype == torch.bfloat16 and has_bfloat16(weight.device)))
         )
-        if not self.by_onednn:
-            self.weight = self.weight.t()
-        elif usual_rows:
-            self.weight = torch.ops.mkldnn._reorder_linear_weight(
-                self.weight.contiguous(), usual_rows
-            )
+        if self.by_onednn:
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, usual_rows)
 
     def __call__(self, rows: Tensor) -> Tensor:
+        return self._linear(rows, self.weight)
+
+    def weight_gradient(self, rows: Tensor, d_results: Tensor) -> Tensor:
+        return self._linear(rows.t(), d_results.t()).t()
+
+    def _linear(self, rows: Tensor, weight: Tensor) -> Tensor:
         if self.by_onednn:
-            return torch.ops.mkldnn._linear_pointwise(rows, self.weight, None, "none", [], "")
-        return rows @ self.weight
+            return torch.ops.mkldnn._linear_pointwise(rows, weight, None, "none", [], "")
+        return torch.nn.functional.linear(rows, weight)

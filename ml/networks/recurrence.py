@@ -98,7 +98,7 @@ class _Block(torch.autograd.Function):
     def backward(ctx: Any, *gradients: Any) -> tuple[Tensor | None, ...]:
         d_outputs, d_h, d_c = gradients
         sources, k, peepholes, *flat = ctx.saved_tensors
-        _, to_hidden, to_input = ctx.products
+        to_gates, to_hidden, to_input = ctx.products
         steps, stays, units = d_outputs.shape
         d_z = sources.new_empty(steps, stays, GATES, units)
         d_k = None if k is None else torch.empty_like(k)
@@ -131,7 +131,7 @@ class _Block(torch.autograd.Function):
 
         d_z = d_z.view(steps * stays, -1)
         d_x = to_input(d_z).view(steps, stays, -1) if ctx.needs_input_grad[0] else None
-        d_weight = Product(d_z.t(), d_z.dtype)(sources.flatten(0, 1).t()).t()
+        d_weight = to_gates.weight_gradient(sources.flatten(0, 1), d_z)
         return d_x, d_k, d_h, d_c, d_weight, d_peepholes.sum(1), None
 
 
