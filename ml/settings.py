@@ -11,7 +11,7 @@ ABOVE_ZERO = {
     "leaf_stays",
     "learning_rate",
     "penalty",
-    "step_hours",
+    "steps",
     "trees",
 }
 

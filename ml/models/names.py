@@ -14,6 +14,7 @@ DEFAULT_MODEL = "ensemble"
 MODELS = {
     "ensemble": "ensemble.Ensemble",
     "multitask-lstm": "multitask.MultitaskLstm",
+    "summary-network": "multitask.SummaryNetwork",
     "p-bilstm": "hourly.PBiLstm",
     "bilstm": "hourly.BiLstm",
     "bilstm-st": "hourly.BiLstmSt",

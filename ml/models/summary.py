@@ -9,7 +9,7 @@ from scipy.special import logit
 from ml.models.boosting import grow_boosted_trees
 from ml.models.contract import Fitting, Model
 from ml.models.forest import LEAF, Forest
-from ml.preprocessing.columns import DESCRIPTORS, numeric_columns
+from ml.preprocessing.columns import DESCRIPTORS, numeric_columns, varying_summaries
 from ml.preprocessing.scaling import NormalScores
 from ml.settings import Bounded
 from ml.state import State
@@ -30,12 +30,14 @@ class RandomForestSettings(Bounded):
 
 @dataclass(frozen=True)
 class BoostedTreesSettings(Bounded):
-    trees: int = 500
+    trees: int = 700
     learning_rate: float = 0.03
     leaves: int = 16
     leaf_stays: int = 20
     feature_fraction: float = 0.15
     penalty: float = 10.0
+    # The auxiliary outcomes' share of the target that the trees learn.
+    auxiliary_fraction: float = 0.9
 
 
 class SummaryModel(Model):
@@ -45,8 +47,7 @@ class SummaryModel(Model):
     def fit_features(self, features: np.ndarray, training: Labelled, fitting: Fitting) -> None: ...
 
     def fit(self, training: Labelled, validation: Labelled, fitting: Fitting) -> None:
-        summaries = training.stays.summaries
-        self.columns = [*DESCRIPTORS, *summaries.columns[summaries.max() > summaries.min()]]
+        self.columns = [*DESCRIPTORS, *varying_summaries(training.stays)]
         self.fit_features(self.features(training.stays), training, fitting)
 
     def features(self, stays: Stays) -> np.ndarray:
@@ -151,7 +152,9 @@ class BoostedTrees(TreeModel):
             "seed": fitting.seed,
             "num_threads": fitting.threads,
         }
-        self.forest = grow_boosted_trees(features, training.graded_labels, parameters)
+        share = self.settings.auxiliary_fraction
+        graded = (1 - share) * training.labels + share * training.targets.mean(axis=1)
+        self.forest = grow_boosted_trees(features, graded, parameters)
 
     def logits(self, stays: Stays) -> np.ndarray:
         return self.forest.total(self.features(stays))[:, None]

@@ -26,3 +26,8 @@ def numeric_columns(stays: Stays, names: Sequence[str]) -> np.ndarray:
     }
     chosen = [values for name, values in descriptors.items() if name in names]
     return np.concatenate([*chosen, stays.summaries[summary_names]], axis=1, dtype=np.float32)
+
+
+def varying_summaries(stays: Stays) -> list[str]:
+    """The summaries that there is something to learn from."""
+    return list(stays.summaries.columns[stays.summaries.max() > stays.summaries.min()])

@@ -6,20 +6,21 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
-from ml.warehouse.labelled import Labelled
+from ml.warehouse.labelled import DEATH_WITHIN_DAYS, STAY_OVER_DAYS, Labelled
 from ml.warehouse.stays import Stays
 
 LABELS = {"in-hospital": "died_in_hospital", "30-day": "died_within_30_days"}
 DEFAULT_LABEL = "in-hospital"
 CUSTOM_LABEL = "custom"
-# Training targets beside the label. A death that was not recorded counts as none: these only
-# shape what is learned, and no figure is ever computed from them.
-AUXILIARY_OUTCOMES = """
-    coalesce(days_to_death <= 10, false) and died_in_hospital as died_soon,
-    died_within_30_days,
-    coalesce(days_to_death <= 180, false) or died_in_hospital as died_within_half_a_year,
-    coalesce(days_to_death <= 730, false) or died_in_hospital as died_within_two_years,
-    hospital_days > 14 or died_in_hospital as died_or_stayed_long"""
+# A death that was not recorded counts as none: these only shape what is learned, and no figure is
+# ever computed from them.
+AUXILIARY_OUTCOMES = [
+    *(
+        f"coalesce(days_to_death <= {days}, died_in_hospital and hospital_days <= {days})"
+        for days in DEATH_WITHIN_DAYS
+    ),
+    *(f"died_in_hospital or hospital_days > {days}" for days in STAY_OVER_DAYS),
+]
 
 
 def label_name(label: str) -> str:
@@ -30,8 +31,8 @@ def label_name(label: str) -> str:
 def read_labelled(connection: DuckDBPyConnection, stays: Stays, label: str) -> Labelled:
     """The stays with `label`, a name or a query. It is NaN where the outcome is unknown."""
     if label in LABELS:
-        outcomes = f"select stay_id, {LABELS[label]} as label, {AUXILIARY_OUTCOMES} from cohort"
-        table = connection.sql(outcomes).df().set_index("stay_id")
+        outcomes = ", ".join([LABELS[label], *AUXILIARY_OUTCOMES])
+        table = connection.sql(f"select stay_id, {outcomes} from cohort").df().set_index("stay_id")
     else:
         table = _custom_labels(connection, label)
     values = table.reindex(stays.ids).to_numpy(np.float32, na_value=np.nan)
