@@ -50,9 +50,12 @@ def measure(
         picks = rng.integers(count, size=(min(batch, resamples - start), count))
         times_drawn = np.stack([np.bincount(row, minlength=count) for row in picks])
         draws.append(_weighted_metrics(*ranked, times_drawn[:, patient].astype(float)))
-    result["intervals"] = {
-        name: _interval(np.concatenate([each[name] for each in draws])) for name in point
-    }
+    drawn = {name: np.concatenate([each[name] for each in draws]) for name in point}
+    if result["event2"] is not None:
+        # Resampling inflates a chi-square, so its draws are moved back onto the estimate.
+        inflation = np.nanmedian(drawn["event2"]) - result["event2"]
+        drawn["event2"] = np.maximum(drawn["event2"] - inflation, 0)
+    result["intervals"] = {name: _interval(values) for name, values in drawn.items()}
     return result
 
 

@@ -73,11 +73,14 @@ class Ensemble(Model):
         return notes
 
     def insights(self, stays: Stays) -> State:
-        """The members' together; of several loss curves, the last member's."""
+        """The members' together, with `losses` by member."""
         merged: State = {}
-        for member in self._able_members(stays):
+        losses = {}
+        for recipe, member in zip(self.recipes, self._able_members(stays), strict=False):
             merged |= member.insights(stays)
-        return merged
+            if "losses" in merged:
+                losses[recipe.name] = merged.pop("losses")
+        return merged | ({"losses": losses} if losses else {})
 
     def state(self) -> State:
         return {

@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+import ml
+from ml.synthetic.write import write_synthetic
+from ml.warehouse.connection import connect
+from ml.warehouse.labels import read_labelled
+from ml.warehouse.read import read_stays
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """A folder of physionet2012, mimic3-demo, mimic4-demo and eicu-demo-custom."""
+    if "ICURISK_TEST_DATA" not in os.environ:
+        pytest.skip("ICURISK_TEST_DATA does not name the real data")
+    return Path(os.environ["ICURISK_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """`made_once(name, make)` is a path that `make` wrote, once for all test processes."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+
+    def get(name, make):
+        with FileLock(root / f"{name}.making"):
+            if not (root / name).exists():
+                make(root / name)
+        return root / name
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def synthetic_raw(made_once):
+    """Synthetic MIMIC-III files: infusions, readmissions, children and short stays. Read only."""
+    return made_once("mimic3", lambda path: write_synthetic(path, "mimic3", stays=400))
+
+
+@pytest.fixture(scope="session")
+def synthetic_db(made_once, synthetic_raw):
+    """The 48-hour warehouse of `synthetic_raw`. Read only."""
+    return made_once("mimic3.duckdb", lambda path: ml.build(synthetic_raw, path))
+
+
+@pytest.fixture(scope="session")
+def synthetic_cohort(synthetic_db):
+    """That warehouse's cohort with the in-hospital label."""
+    with connect(synthetic_db) as connection:
+        return read_labelled(connection, read_stays(connection), "in-hospital")
