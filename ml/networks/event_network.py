@@ -104,7 +104,7 @@ class EventNetwork(RiskNetwork):
                 seen = torch.cat([states, events], dim=-1) if self.encoder else states
                 seen = seen * is_real[block]
                 total = total + _widened(seen.sum(0), stays)
-                peak = torch.maximum(peak, _widened(seen.max(0).values, stays))
+                peak = torch.maximum(peak, _widened(seen.max(0).values.relu(), stays))
 
         summary = torch.cat([last, total / lengths.clamp(min=1)[:, None], peak], dim=-1)
         summary = dropout(summary, self.architecture.dropout, self.training)

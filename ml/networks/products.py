@@ -33,7 +33,9 @@ class Product:
             _ONEDNN
             and weight.is_cpu
             and weight.numel() >= LARGE
-            and (dtype == torch.float32 or (dtype == torch.bfloat16 and has_bfloat16(weight.device)))
+            and (
+                dtype == torch.float32 or (dtype == torch.bfloat16 and has_bfloat16(weight.device))
+            )
         )
         if self.by_onednn:
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, usual_rows)
