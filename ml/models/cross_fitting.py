@@ -32,18 +32,21 @@ def cross_fit(
     seed: int = 0,
     device: str = "auto",
     checkpoints: Path | None = None,
+    cores: int | None = None,
+    quiet: bool = False,
 ) -> tuple[CalibratedModel, np.ndarray]:
     """The model, and each stay's out-of-fold risk (NaN where its fold is `ALWAYS_TRAINS`).
 
     Each finished fold is kept in `checkpoints`, and is not fitted again by a later call.
     """
-    count = folds.max() + 1
+    count = int(folds.max()) + 1
     with tempfile.TemporaryDirectory() as scratch:
         stems = [(checkpoints or Path(scratch)) / f"fold-{fold}" for fold in range(count)]
         pending = [fold for fold in range(count) if not _marker(stems[fold]).exists()]
-        cores = cpu_count() if len(data) >= PARALLEL_FROM else 1
+        cores = (cores or cpu_count()) if len(data) >= PARALLEL_FROM else 1
         workers = min(count, cores)
-        with progress_bar(f"Training {recipe.name}", len(pending), Path(scratch)) as reporters:
+        title = None if quiet else f"Training {recipe.name}"
+        with progress_bar(title, len(pending), Path(scratch)) as reporters:
             fittings = [
                 Fitting(seed * count + fold, device, cores // workers, reporter)
                 for fold, reporter in zip(pending, reporters, strict=True)

@@ -23,19 +23,19 @@ class FoldProgress:
 
 
 @contextmanager
-def progress_bar(description: str, folds: int, scratch: Path) -> Iterator[list[FoldProgress]]:
+def progress_bar(title: str | None, folds: int, scratch: Path) -> Iterator[list[FoldProgress]]:
     path = scratch / "progress"
     np.zeros(max(folds, 1), np.float32).tofile(path)
     console = Console(stderr=True)
     bar = Progress(*Progress.get_default_columns()[:3], TimeElapsedColumn(), console=console)
-    task = bar.add_task(description, total=1)
+    task = bar.add_task(title or "", total=1)
 
     def refreshed() -> Progress:
         bar.update(task, completed=float(np.fromfile(path, np.float32).mean()))
         return bar
 
     reporters = [FoldProgress(path, fold) for fold in range(folds)]
-    if not (console.is_terminal or console.is_jupyter):
+    if title is None or not (console.is_terminal or console.is_jupyter):
         yield reporters
         return
     with Live(console=console, get_renderable=refreshed, transient=True):

@@ -13,7 +13,7 @@ from ml.models.recalibration import cross_validate_recalibration, recalibrated
 from ml.runs.card import save_model
 from ml.runs.findings import Findings, measure_rows, prediction_table, summarise
 from ml.runs.folders import creating, unused_folder
-from ml.runs.prediction import as_in_training, drift, open_like_training
+from ml.runs.prediction import as_in_training, drift, open_like_training, too_young
 from ml.runs.sample import Sample, stay_digests
 from ml.warehouse.labels import CUSTOM_LABEL, label_name
 
@@ -49,6 +49,7 @@ def evaluate(
         sample = Sample.read(connection, label, cohort)
     stays = as_in_training(card, sample.data.stays)
     sample = replace(sample, data=replace(sample.data, stays=stays))
+    sample = sample.keep(~too_young(card, stays), "Not younger than the training cohort")
     seen = _seen_digests(run.folder)
     sample, notes = _without_training_patients(sample, seen, card.dataset)
     if label_name(label) != card.label:

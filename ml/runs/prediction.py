@@ -45,7 +45,7 @@ def judged_stays(
     if ids is not None:
         reasons = reasons[reasons.index.isin(ids)]
     reasons[stays.ids[~has_readings(stays)]] = NOTHING_MEASURED
-    reasons[stays.ids[too_young(card, stays)]] = f"younger than {card.min_age}"
+    reasons[stays.ids[too_young(card, stays)]] = "younger than the training cohort"
     return stays.take(reasons[stays.ids].isna().to_numpy()), reasons
 
 
@@ -71,9 +71,7 @@ def as_in_training(card: Card, stays: Stays) -> Stays:
 
 
 def too_young(card: Card, stays: Stays) -> np.ndarray:
-    """A warehouse may have been built with a lower age limit than the model's."""
-    youngest = card.training.get("youngest", card.min_age)
-    return stays.descriptors["age"].to_numpy() < min(card.min_age, youngest)
+    return stays.descriptors["age"].to_numpy() < card.training["youngest"]
 
 
 def drift(card: Card, model: CalibratedModel, stays: Stays) -> list[str]:

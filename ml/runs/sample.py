@@ -28,8 +28,6 @@ class Sample:
     def read(cls, connection: DuckDBPyConnection, label: str, cohort: str | None) -> Self:
         """Cohort stays that the user's query selects, with some readings and a known outcome."""
         info = read_build_info(connection)
-        if not info["finished"]:
-            raise IcuriskError("This warehouse's last build did not finish. Build it again.")
         attrition = (
             "select criterion, stays_removed, stays_left from cohort_attrition order by step"
         )

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ml.evaluation.metrics import METRICS
+from ml.warehouse.connection import inert
 
 SECTIONS = {
     "test": "Test",
@@ -47,8 +48,7 @@ def estimate_text(measured: dict[str, Any], name: str) -> str:
 
 
 def predictions_csv(table: pd.DataFrame) -> str:
-    # A spreadsheet would run an id such as "=1+1" as a formula; an apostrophe keeps it text.
-    ids = table["stay_id"].str.replace(r"^(?!-\d+$)([=+\-@\t\r])", r"'\1", regex=True)
+    ids = table["stay_id"].map(inert)
     flagged = table["high_risk"].map({True: "true", False: "false"})
     return table.assign(stay_id=ids, high_risk=flagged).to_csv(
         index=False, float_format="%.6g", lineterminator="\n"

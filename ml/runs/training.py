@@ -21,7 +21,7 @@ from ml.runs.folders import creating, keeping_checkpoints, unused_folder
 from ml.runs.run import Run
 from ml.runs.sample import Sample, fingerprint
 from ml.runs.split_file import read_split
-from ml.warehouse.connection import connect, default_database
+from ml.warehouse.connection import connect, default_database, require_finished
 from ml.warehouse.labelled import Labelled
 from ml.warehouse.labels import DEFAULT_LABEL, label_name
 from ml.warehouse.scoring import seeds_in_force
@@ -50,7 +50,9 @@ def train(
         raise IcuriskError(f"The seed must be from 0 to {LARGEST_SEED}, not {seed}.")
     recipe = Recipe.of(model, {**(settings or {}), **({"impute": impute} if impute else {})})
     folder = unused_folder(out, "runs", model)
-    with connect(Path(db or default_database())) as connection:
+    db = Path(db or default_database())
+    with connect(db) as connection:
+        require_finished(connection, db)
         sample = Sample.read(connection, label, cohort)
         seeds = seeds_in_force(connection)
     sample.require_both_outcomes()
@@ -123,6 +125,8 @@ def _card(
         training={
             "stays": len(training),
             "deaths": int(training.labels.sum()),
+            # A preselected dataset keeps its records whatever the age limit.
+            "youngest": int(np.nanmin([info["min_age"], *training.stays.descriptors["age"]])),
             "variables": variable_profile(training.stays),
             "characteristics": characteristics(training),
             "typical": describe_typical(training.stays),

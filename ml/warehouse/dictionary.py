@@ -32,7 +32,9 @@ def dictionary() -> str:
         sections += [heading, *map(_table_section, documented_tables(layer))]
     seeds = yaml.safe_load((SEEDS / "_seeds.yml").read_text(encoding="utf-8"))["seeds"]
     columns = ["variable", "label", "unit", "kind", "minimum", "maximum", "is_feature"]
-    variables = [[row[name] for name in columns] for row in read_rows(shipped_seeds()["variables.csv"])]
+    variables = [
+        [row[name] for name in columns] for row in read_rows(shipped_seeds()["variables.csv"])
+    ]
     sections += [
         "## The variables\n",
         _markdown_table(columns, variables),

@@ -69,7 +69,9 @@ def _load_macros(**replacements: Callable[..., Any]) -> dict[str, Any]:
     }
     for template in _templates():
         module = template.make_module(context, shared=True)
-        context |= {name: returning(macro) for name, macro in vars(module).items() if callable(macro)}
+        context |= {
+            name: returning(macro) for name, macro in vars(module).items() if callable(macro)
+        }
     context |= replacements
     return context
 

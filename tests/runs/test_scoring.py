@@ -1,0 +1,110 @@
+import json
+import shutil
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import ml
+from ml.runs.text import predictions_csv
+
+pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
+EVEN = "select stay_id from stays where patient_id::int % 4 < 2"
+
+
+@pytest.fixture(scope="module")
+def run(synthetic_db, tmp_path_factory):
+    out = tmp_path_factory.mktemp("runs") / "run"
+    return ml.train(synthetic_db, model="logistic", cohort=EVEN, folds=3, report=False, out=out)
+
+
+def test_raw_files_and_the_warehouse_give_the_runs_own_risks(run, synthetic_raw, synthetic_db):
+    table = ml.load(run.folder).predict(synthetic_raw)
+    pd.testing.assert_frame_equal(table, run.predict(synthetic_db))
+    tested = run.predictions.query("split == 'test'")
+    np.testing.assert_allclose(
+        table.set_index("stay_id")["risk"][tested["stay_id"]], tested["risk"]
+    )
+
+
+def test_every_stay_gets_a_risk_or_a_reason(run, synthetic_db):
+    table = run.predict(synthetic_db).merge(ml.query("from stays", synthetic_db))
+    assert len(table) == 400
+    assert (table["risk"].isna() == table["reason"].notna()).all()
+    assert (table["risk"].isna() == table["high_risk"].isna()).all()
+    children = table[table["age"] < 18]
+    assert len(children) and children["risk"].isna().all()
+
+
+def test_one_stay_alone_gets_the_same_risk(run, synthetic_db):
+    stay = run.predict(synthetic_db).dropna(subset="risk").iloc[7]
+    alone = run.predict(synthetic_db, cohort=f"select {stay['stay_id']} as stay_id")
+    assert alone["risk"].tolist() == [pytest.approx(stay["risk"])]
+
+
+def test_a_stay_without_readings_gets_no_risk(run, synthetic_db, synthetic_cohort, tmp_path):
+    db, stay = shutil.copy(synthetic_db, tmp_path), synthetic_cohort.stays.ids[0]
+    with duckdb.connect(db) as connection:
+        connection.execute("delete from hourly where stay_id = ?", [stay])
+    table = run.predict(db, cohort=f"select {stay} as stay_id")
+    assert table["reason"].tolist() == ["no readings in the window"]
+    assert table["risk"].isna().all()
+
+
+def test_another_window_is_refused(run, synthetic_db, tmp_path):
+    db = shutil.copy(synthetic_db, tmp_path)
+    with duckdb.connect(db) as connection:
+        connection.execute("update build_info set hours = 24")
+    with pytest.raises(ml.IcuriskError, match="48-hour window"):
+        run.predict(db)
+
+
+def test_evaluation_leaves_out_patients_that_the_model_was_fitted_on(run, synthetic_db, tmp_path):
+    with pytest.warns(ml.IcuriskWarning, match="fitted on"):
+        result = run.evaluate(synthetic_db, cohort=EVEN, report=False, out=tmp_path / "again")
+    assert result.metrics["test"]["auroc"] == run.metrics["test"]["auroc"]
+
+
+def test_recalibration_fits_the_new_outcomes_and_keeps_the_ranking(run, synthetic_db, tmp_path):
+    label = "select stay_id, died_in_hospital or stay_id::int % 3 = 0 as label from stays"
+    options = {"label": label, "report": False}
+    result = run.evaluate(synthetic_db, recalibrate=True, out=tmp_path / "copy", **options)
+    assert result.metrics["test"]["observed_over_expected"] > 2
+    assert result.metrics["recalibrated"]["observed_over_expected"] == pytest.approx(1, abs=0.05)
+    assert result.metrics["recalibrated"]["brier"] < result.metrics["test"]["brier"]
+
+    copy, rows = ml.load(tmp_path / "copy"), result.predictions
+    risks = copy.predict(synthetic_db).set_index("stay_id")["risk"][rows["stay_id"]]
+    assert risks.mean() == pytest.approx(rows["label"].mean(), abs=1e-3)
+    assert (risks.to_numpy().argsort() == rows["risk"].to_numpy().argsort()).all()
+    with pytest.raises(ml.IcuriskError, match="fitted on all"):
+        copy.evaluate(synthetic_db, out=tmp_path / "again", **options)
+
+
+def test_the_model_folder_alone_scores(run, synthetic_db, tmp_path):
+    shared = ml.load(shutil.copytree(run.folder / "model", tmp_path / "shared"))
+    pd.testing.assert_frame_equal(shared.predict(synthetic_db), run.predict(synthetic_db))
+    with pytest.warns(ml.IcuriskWarning, match="cannot be left out"):
+        shared.evaluate(synthetic_db, report=False, out=tmp_path / "evaluation")
+
+
+@pytest.mark.parametrize("name", ["card.json", "state.json", "state.safetensors"])
+@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text("[1")])
+def test_a_damaged_run_is_refused(run, tmp_path, name, damage):
+    damage(shutil.copytree(run.folder, tmp_path / "run") / "model" / name)
+    with pytest.raises(ml.IcuriskError, match="is damaged"):
+        ml.load(tmp_path / "run")
+
+
+def test_a_run_of_a_newer_format_is_refused(run, tmp_path):
+    card = shutil.copytree(run.folder, tmp_path / "run") / "model" / "card.json"
+    card.write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(ml.IcuriskError, match="newer icurisk"):
+        ml.load(tmp_path / "run")
+
+
+def test_an_id_stays_text_in_a_spreadsheet():
+    flagged = pd.array([True, None], "boolean")
+    table = pd.DataFrame({"stay_id": ["=1+1", "007"], "risk": [0.5, None], "high_risk": flagged})
+    assert predictions_csv(table).splitlines()[1:] == ["'=1+1,0.5,true", "007,,"]

@@ -1,0 +1,165 @@
+import json
+import shutil
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import ml
+from ml.models import cross_fitting
+
+pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
+TINY = {"model": "p-bilstm", "settings": {"hidden": 4, "epochs": 2}}
+
+
+@pytest.fixture
+def train(synthetic_db, tmp_path):
+    def run(db=synthetic_db, **options):
+        out = tmp_path / f"run-{len(list(tmp_path.glob('run-*')))}"
+        defaults = {"model": "logistic", "folds": 2, "report": False, "out": out}
+        return ml.train(db, **defaults | options)
+
+    return run
+
+
+def edited_copy(db, folder, sql):
+    copy = shutil.copy(db, folder / "edited.duckdb")
+    with duckdb.connect(copy) as connection:
+        connection.execute(sql)
+    return copy
+
+
+def held_out_ids(run):
+    return run.predictions.query("split == 'test'")["stay_id"].tolist()
+
+
+def test_the_test_set_is_by_patient_and_the_same_for_every_model_and_seed(train):
+    with pytest.warns(ml.IcuriskWarning, match="test set holds only"):
+        run = train()
+    assert held_out_ids(run) == held_out_ids(train(model="sofa", seed=7))
+    assert run.predictions.groupby("patient_id")["split"].nunique().max() == 1
+    assert run.predictions["patient_id"].duplicated().any()
+    assert run.metrics["synthetic"]
+    assert run.metrics["test"]["stays"] == len(held_out_ids(run))
+
+
+@pytest.mark.parametrize("options", [{}, TINY, {"model": "phased-lstm", "settings": {"epochs": 1}}])
+def test_nothing_is_fitted_on_test_stays(train, synthetic_db, tmp_path, options):
+    run = train(**options)
+    split = tmp_path / "split.csv"
+    run.predictions[["stay_id", "split"]].to_csv(split, index=False)
+    tested = f"stay_id in {tuple(held_out_ids(run))}"
+    edited = edited_copy(
+        synthetic_db,
+        tmp_path,
+        f"""update hourly set heart_rate = 2 * heart_rate where {tested};
+        update window_observations set value = 2 * value where {tested};
+        update events set amount = 2 * amount where {tested};
+        update stay_summaries set heart_rate__mean = 300 where {tested};
+        update cohort set died_in_hospital = not died_in_hospital, days_to_death = 3, age = 99
+        where {tested}""",
+    )
+    other = train(edited, split=split, **options)
+    for name in ("card.json", "state.json", "state.safetensors"):
+        assert (other.folder / "model" / name).read_bytes() == (
+            run.folder / "model" / name
+        ).read_bytes()
+    assert other.metrics["test"]["auroc"] != run.metrics["test"]["auroc"]
+
+
+def test_outcomes_are_not_features(train, synthetic_db, tmp_path):
+    run = train(model="boosted-trees", settings={"trees": 20})
+    edited = edited_copy(
+        synthetic_db,
+        tmp_path,
+        """update cohort set died_in_hospital = null, days_to_death = 1, hospital_days = 1;
+        update severity_scores set sofa = 24""",
+    )
+    pd.testing.assert_frame_equal(run.predict(edited), run.predict(synthetic_db))
+
+
+def test_the_users_cohort_label_and_validation_rows(train, synthetic_cohort, tmp_path):
+    descriptors = synthetic_cohort.stays.descriptors
+    names = np.array(["train", "Train", "validation", "test"])
+    split = descriptors[["stay_id"]].assign(split=names[descriptors["patient_id"].astype(int) % 4])
+    split.to_csv(tmp_path / "split.csv", index=False)
+    run = train(
+        cohort="select stay_id::int as stay_id from stays where age > 40",
+        label="select stay_id, case when age < 85 then age > 65 end as label from stays",
+        split=tmp_path / "split.csv",
+    )
+    assert len(run.model.folds) == 1
+    assert len(run.predictions) == descriptors["age"].between(40, 85, "neither").sum()
+    assert run.metrics["flow"][-1]["stays_left"] == len(run.predictions)
+    assert run.predictions.query("split == 'train'")["risk"].isna().all()
+    assert run.card.label == "custom"
+
+
+def test_a_test_fraction_of_zero_trains_on_everything(train, synthetic_cohort):
+    run = train(test_fraction=0, label="30-day")
+    assert "test" not in run.metrics
+    assert run.metrics["out_of_fold"]["stays"] == run.card.training["stays"] > 300
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cohort": "select stay_id from stays where not died_in_hospital"}, "hold 0 deaths"),
+        ({"cohort": "select 'nobody' as stay_id"}, "no stay_id of this data"),
+        ({"cohort": "select age from stays"}, "must return stay_id"),
+        ({"cohort": "selec"}, "cohort query failed"),
+        ({"cohort": "drop table stays"}, "single select"),
+        ({"label": "90-day"}, "no label '90-day'"),
+        ({"label": "select stay_id, age as label from stays"}, "must be true, false"),
+        ({"label": "select stay_id, label from stays, range(2) t(label)"}, "both labels"),
+        ({"test_fraction": 1}, "below 1"),
+        ({"impute": "linear"}, "no setting 'impute'"),
+        ({"model": "lstm", "impute": "magic"}, "magic"),
+        ({"model": "lstm", "device": "tpu"}, "No device 'tpu'"),
+        ({"model": "saps"}, "only PhysioNet 2012 has SAPS"),
+        ({"model": "p-bilstm", "settings": {"knowledge": "died_in_hospital"}}, "is neither"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_nothing(train, tmp_path, options, message):
+    with pytest.raises(ml.IcuriskError, match=message):
+        train(**options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_split_that_divides_a_patient_is_refused(train, synthetic_cohort, tmp_path):
+    descriptors = synthetic_cohort.stays.descriptors
+    split = np.where(descriptors["patient_id"].duplicated(), "test", "train")
+    descriptors[["stay_id"]].assign(split=split).to_csv(tmp_path / "split.csv", index=False)
+    with pytest.raises(ml.IcuriskError, match="would leak"):
+        train(split=tmp_path / "split.csv")
+
+
+def test_a_half_built_warehouse_is_refused(train, synthetic_db, tmp_path):
+    with pytest.raises(ml.IcuriskError, match="did not finish"):
+        train(edited_copy(synthetic_db, tmp_path, "update build_info set finished = false"))
+
+
+def test_a_run_is_never_overwritten(train):
+    run = train()
+    with pytest.raises(ml.IcuriskError, match="never overwritten"):
+        train(out=run.folder, model="sofa")
+    assert json.loads((run.folder / "metrics.json").read_text())["model"] == "logistic"
+
+
+def test_an_interrupted_training_resumes_after_its_finished_folds(train, tmp_path, monkeypatch):
+    fit_fold, calls = cross_fitting._fit_fold, []
+
+    def interrupted_once(*arguments):
+        calls.append(arguments[-1].name)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        fit_fold(*arguments)
+
+    expected = train(**TINY).predictions
+    monkeypatch.setattr(cross_fitting, "_fit_fold", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        train(**TINY)
+    pd.testing.assert_frame_equal(train(**TINY).predictions, expected)
+    assert calls == ["fold-0", "fold-1", "fold-1"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["run-0", "run-1"]
