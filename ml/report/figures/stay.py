@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,7 +22,8 @@ def reading_figures(
     stay: Stays, peers: Stays, names: Sequence[str], typical: dict[str, float]
 ) -> dict[str, Figure]:
     """The named variables' readings. Levels get the band of a GP fitted on `peers`."""
-    gp = new_imputer("gp").fit(peers)
+    drawn = np.isin(peers.readings["variable"], stay.readings["variable"])
+    gp = new_imputer("gp").fit(replace(peers, readings=peers.readings.where(drawn)))
     figures = {}
     for name in names:
         column = stay.variable_names.index(name)

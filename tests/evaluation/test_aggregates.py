@@ -1,0 +1,49 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from ml.evaluation.curves import RiskGroups
+from ml.evaluation.disclosure import shown_counts
+
+
+def predictions(count, seed=0):
+    rng = np.random.default_rng(seed)
+    risks = rng.beta(1, 5, count)
+    return (rng.random(count) < risks).astype(float), risks
+
+
+@pytest.mark.parametrize("count", [10, 19, 31, 70, 5000])
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_every_point_of_a_curve_pools_ten_stays(count, decimals):
+    labels, risks = predictions(count)
+    groups = RiskGroups.of(labels, risks.round(decimals))
+    assert groups.stays.min() >= 10
+    assert (groups.stays.sum(), groups.deaths.sum()) == (count, labels.sum())
+
+
+def test_pooling_keeps_the_area_under_the_roc_curve():
+    labels, risks = predictions(2000)
+    false_positives, sensitivity = RiskGroups.of(labels, risks).roc()
+    area = np.trapezoid(sensitivity, false_positives)
+    assert area == pytest.approx(roc_auc_score(labels, risks), abs=0.001)
+
+
+def test_curves_of_two_groups_match_a_hand_calculation():
+    labels = np.r_[np.ones(6), np.zeros(4), np.ones(2), np.zeros(28)]
+    groups = RiskGroups.of(labels, np.r_[np.full(10, 0.6), np.full(30, 0.1)])
+    recall, precision = groups.precision_recall()
+    assert (list(recall), list(precision)) == ([0.75, 1], [0.6, 0.2])
+    benefit = groups.net_benefit(np.array([0.05, 0.2, 0.7]))
+    assert benefit == pytest.approx([(8 - 32 / 19) / 40, (6 - 4 / 4) / 40, 0])
+
+
+def test_a_small_count_cannot_be_had_by_subtraction():
+    shown = shown_counts(pd.Series({"a": 874, "b": 723, "c": 1, "d": 0}))
+    assert shown == {"a": ("", 874), "b": ("about", 720), "c": ("under", 5), "d": ("", 0)}
+    assert shown_counts(pd.Series({"a": 874, "b": 5})) == {"a": ("", 874), "b": ("", 5)}
+
+
+def test_the_outcomes_of_a_tiny_group_cannot_be_had_by_subtraction():
+    deaths, stays = pd.Series({"a": 117, "b": 107, "c": 0}), pd.Series({"a": 874, "b": 723, "c": 1})
+    assert shown_counts(deaths, stays) == {"a": ("", 117), "b": ("about", 110), "c": ("under", 5)}

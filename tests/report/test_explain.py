@@ -1,0 +1,127 @@
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+import ml
+from ml.evaluation.attribution import attribute_stay, cohort_drivers
+from ml.evaluation.attribution_parts import Parts
+from ml.evaluation.typical import describe_typical, typical_stay
+from ml.models.calibrated import CalibratedModel
+from ml.models.calibration import Calibration
+from ml.warehouse.connection import connect
+from ml.warehouse.read import read_stays
+
+pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
+
+
+@pytest.fixture(scope="module")
+def stays(drug_warehouse):
+    with connect(drug_warehouse) as connection:
+        return read_stays(connection)
+
+
+@dataclass
+class Planted:
+    """A model whose logits are a known function of the stays."""
+
+    views: set
+    function: object
+
+    def logits(self, stays):
+        return np.asarray(self.function(stays), float)[:, None]
+
+
+def planted(view, function):
+    return CalibratedModel(None, [Planted({view}, function)], Calibration(np.ones(1), -2.0, 0.5))
+
+
+def late_pulse_in_grid(stays):
+    return np.nanmax(stays.grid[:, 18:, stays.variable_names.index("heart_rate")], axis=1) / 40
+
+
+def late_pulse_in_readings(stays):
+    rows = stays.readings
+    late = (rows["variable"] == stays.variable_names.index("heart_rate")) & (rows["minute"] >= 1080)
+    return np.bincount(rows.stay, late * rows["value"], len(stays)) / 240
+
+
+@pytest.mark.parametrize("function", [late_pulse_in_grid, late_pulse_in_readings])
+def test_a_planted_variable_and_its_hours_are_found(stays, function):
+    stay = stays.take(np.array([late_pulse_in_readings(stays).argmax()]))
+    result = attribute_stay(planted("grid", function), stay, describe_typical(stays))
+    (cause,) = result.contributions.itertuples()
+    assert (cause.label, cause.from_hour, cause.to_hour) == ("Heart rate", 18, 24)
+    assert cause.contribution == pytest.approx(result.risk - result.typical_risk)
+    assert cause.contribution > 0
+
+
+def test_an_interaction_is_shared_and_summaries_have_no_hours(stays):
+    typical = describe_typical(stays)
+    age, pulse = typical["descriptors"]["age"], typical["summaries"]["heart_rate__max"]
+
+    def both(some):
+        return (some.descriptors["age"] > age) & (some.summaries["heart_rate__max"] > pulse + 1)
+
+    model = planted("summaries", both)
+    result = attribute_stay(model, stays.take(np.flatnonzero(both(stays))[:1]), typical)
+    assert result.contributions["from_hour"].isna().all()
+    shares = result.contributions.set_index("label")["contribution"]
+    assert dict(shares / shares.sum()) == pytest.approx({"Age": 0.5, "Heart rate": 0.5}, abs=0.25)
+    assert set(cohort_drivers(model, stays, typical).index) == {"Age", "Heart rate"}
+
+
+@pytest.mark.parametrize("event_kind", ["infusions", "readings"])
+def test_keeping_every_part_gives_the_stay_and_keeping_none_the_typical_one(stays, event_kind):
+    if event_kind == "readings":
+        words = tuple(stays.variable_names)
+        events = stays.readings.take(np.arange(len(stays)))
+        minute, value = events["minute"], events["value"]
+        columns = dict.fromkeys(stays.events.columns, value) | {"word": events["variable"]}
+        events = replace(events, columns=columns | {"minute": minute})
+        stays = replace(stays, event_kind="readings", words=words, events=events)
+    stay = stays.take(np.array([3]))
+    typical = typical_stay(describe_typical(stays), stay)
+    parts = Parts(stay, typical, block_hours=5, drugs=stays.words)
+    for keep, expected in [(True, stay), (False, typical)]:
+        copy = parts.altered(np.array([0]), np.full((1, len(parts.parts)), keep))
+        np.testing.assert_array_equal(copy.grid, expected.grid)
+        np.testing.assert_array_equal(copy.summaries, expected.summaries)
+        np.testing.assert_array_equal(copy.readings["value"], expected.readings["value"])
+        assert sorted(copy.events["minute"]) == sorted(expected.events["minute"])
+        assert copy.descriptors.iloc[0].to_dict() == expected.descriptors.iloc[0].to_dict()
+
+
+def test_a_trained_model_is_explained_by_the_drug_that_kills(
+    event_run, drug_warehouse, tmp_path, read_page
+):
+    treated = """select stay_id from events group by 1
+        having count_if(word like '<script%') > 2 and count_if(word ilike 'vasopressin') = 0"""
+    risks = event_run.predict(drug_warehouse, cohort=treated).set_index("stay_id")["risk"]
+    explanation = event_run.explain(drug_warehouse, risks.idxmax())
+    contributions = explanation.contributions
+    assert contributions["name"][0].startswith("<script>")
+    assert explanation.risk == pytest.approx(risks.max(), abs=1e-5)
+    total = explanation.typical_risk + contributions["contribution"].sum()
+    assert total == pytest.approx(explanation.risk, abs=1e-4)
+    assert "synthetic" in str(explanation)
+
+    page, figures = read_page(explanation.save(tmp_path / "why.html"))
+    assert "&lt;script&gt;alert($x^{$)" in page
+    assert not any("<script" in each for each in [page, *figures])
+    assert any("beats/min" in figure for figure in figures)
+    with pytest.raises(ml.IcuriskError, match="never overwritten"):
+        explanation.save(tmp_path / "why.html")
+
+
+def test_a_stay_without_a_risk_gets_the_reason(event_run, drug_warehouse):
+    excluded = ml.query("from eligibility where reason is not null", drug_warehouse).iloc[0]
+    with pytest.raises(ml.IcuriskError, match=excluded["reason"]):
+        event_run.explain(drug_warehouse, excluded["stay_id"])
+    with pytest.raises(ml.IcuriskError, match="no stay"):
+        event_run.explain(drug_warehouse, "1' or true --")
+
+
+def test_a_score_has_nothing_to_explain(train_on_drugs, drug_warehouse):
+    with pytest.raises(ml.IcuriskError, match="severity_scores"):
+        train_on_drugs("sofa", report=False).explain(drug_warehouse, "700001")
