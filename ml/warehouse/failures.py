@@ -1,5 +1,6 @@
 """One clear line from what dbt or DuckDB says went wrong. Raw rows are never repeated."""
 
+import errno
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -61,5 +62,7 @@ def explaining_os_errors() -> Iterator[None]:
     except duckdb.IOException as error:
         raise IcuriskError(explain_error("Writing the warehouse", str(error))) from None
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise IcuriskError("The disk is full.") from None
         place = f": {error.filename}" if error.filename else ""
         raise IcuriskError(f"{error.strerror or error}{place}.") from None

@@ -15,6 +15,7 @@ from ml.warehouse.unpack import ARCHIVE_SUFFIXES, is_archive, unpack
 
 _TABLE = re.compile(r"(.+)\.(?:[ct]sv(?:\.gz)?|parquet)", re.IGNORECASE)
 _SET = re.compile(r"set-(\w+)(?:\.tar\.gz|\.tgz|\.tar|\.zip)?", re.IGNORECASE)
+_RECORD = re.compile(r".+\.txt|\d+\.csv", re.IGNORECASE)
 _DATA_SUFFIXES = (".csv", ".tsv", ".gz", ".parquet", ".txt", ".md", *ARCHIVE_SUFFIXES)
 _MAX_DEPTH = 6  # wget nests MIMIC-IV's tables five folders down
 
@@ -86,7 +87,7 @@ def _recognise(folder: Path, names: list[str]) -> RawData | None:
         return RawData("custom", folder)
     if "chartevents" in tables:
         raise IcuriskError(f"The table icustays is missing from {folder}.")
-    texts = [folder / name for name in names if name.lower().endswith(".txt")]
+    texts = [folder / name for name in names if _RECORD.fullmatch(name)]
     if any(map(_SET.fullmatch, names)) or any(map(_is_record, texts[:20])):
         return RawData("physionet2012", folder)
     return None
@@ -105,7 +106,8 @@ def _mimic_version(icustays: Path) -> str:
 
 def _is_record(path: Path) -> bool:
     with path.open("rb") as file:
-        return path.stem.isdigit() or b"parameter" in file.read(1000).lower()
+        start = file.read(2000).lower()
+    return path.stem.isdigit() or (b"parameter" in start and b"value" in start)
 
 
 def _companions(raw: Path) -> list[Path]:

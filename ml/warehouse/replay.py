@@ -43,7 +43,7 @@ class CompiledBuild:
         for name, table in self.seed_tables.items():
             connection.from_arrow(table).create(name)
         for step in self.transcript.statements:
-            is_test = step["resource_type"] == "test"
+            is_test = step["resource_type"] == "test" and "select" in step["sql"]  # not BEGIN
             if not is_test and not _builds_a_model(step):
                 continue
             try:
