@@ -20,7 +20,7 @@ PRIOR_PRECISION = 1.0
 # Time scales are rungs of a ladder, so that each is a table over lags.
 RUNG, RUNGS_EACH_SIDE = 0.1, 25
 REACH = np.array([5.0, 5.0, RUNG * RUNGS_EACH_SIDE])
-NEWTON_STEPS = 6
+MOST_STEPS = 15
 MOST_FITTED_READINGS = 96
 
 
@@ -52,11 +52,23 @@ def fit_each(process: Process, series: Ragged, lag_hours: np.ndarray) -> OwnCova
     fitted = OwnCovariances(table, process.noise, log_factors)
     slopes = replace(fitted, table=slope_table)
     for batch in batches(series, most_readings=MOST_FITTED_READINGS):
-        for _ in range(NEWTON_STEPS):
-            step = _newton_step(fitted, slopes, batch)
-            step /= np.maximum(np.abs(step).max(axis=1, keepdims=True), 1)
-            log_factors[batch.series] = np.clip(log_factors[batch.series] + step, -REACH, REACH)
+        _climb(fitted, slopes, batch)
     return fitted
+
+
+def _climb(fitted: OwnCovariances, slopes: OwnCovariances, batch: Batch) -> None:
+    """Move the batch's `log_factors` until each series has settled."""
+    last, pace = np.zeros((len(batch.series), 3)), np.ones((len(batch.series), 1))
+    for _ in range(MOST_STEPS):
+        step = _newton_step(fitted, slopes, batch)
+        pace[(step * last).sum(axis=1) < 0] *= 0.7  # it overshot
+        step *= pace / np.maximum(np.abs(step).max(axis=1, keepdims=True), 1)
+        before = fitted.log_factors[batch.series]
+        after = fitted.log_factors[batch.series] = np.clip(before + step, -REACH, REACH)
+        moving = np.abs(after - before).max(axis=1) > RUNG
+        if not moving.any():
+            return
+        batch, last, pace = batch.take(moving), step[moving], pace[moving]
 
 
 def _newton_step(fitted: OwnCovariances, slopes: OwnCovariances, batch: Batch) -> np.ndarray:

@@ -26,6 +26,9 @@ class Batch:
     def lags(self) -> np.ndarray:
         return lags_between(self.minutes, self.minutes)
 
+    def take(self, rows: np.ndarray) -> "Batch":
+        return Batch(self.series[rows], self.minutes[rows], self.values[rows], self.counts[rows])
+
 
 def lags_between(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     lags = rows[..., :, np.newaxis] - columns[..., np.newaxis, :]
