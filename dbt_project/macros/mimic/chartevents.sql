@@ -7,7 +7,6 @@
 with merged as (
     select
         mapped.itemid,
-        mapped.is_flag,
         {%- for column, name, type in [
             (mimic_stay_column(), 'stay', 'bigint'), ('charttime', 'charttime', 'timestamp'),
             ('storetime', 'storetime', 'timestamp'),
@@ -28,14 +27,14 @@ with merged as (
         'value': 'varchar', 'valuenum': unparsed(table, 'double'), 'error': unparsed(table, 'int'),
     }, optional=['error'] if dataset() == 'mimic4' else []) }} as raw
     left join {{ mimic_mapped_ids() }} as mapped on raw.itemid = mapped.itemid
-    group by 1, 2, 3, 4, 5, 6, 7, 8
+    group by all
 ),
 
 choices as (
     select
         item,
         variable,
-        cast(split_part(item, ':', 1) as int) as itemid,
+        {{ mimic_item_id('item') }} as itemid,
         lower(substr(item, strpos(item, ':') + 1)) as choice
     from {{ mimic_items() }}
     where contains(item, ':')

@@ -63,7 +63,7 @@ linked as materialized (
     left join stays
         on results.subject_id = stays.subject_id
         and results.charttime between stays.opens_at and stays.closes_at
-    group by 1, 2, 3, 4, 5, 6, 7
+    group by all
 ),
 
 -- The label stored first decides. Of two at once, the one that is not arterial does.

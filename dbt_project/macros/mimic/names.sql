@@ -11,11 +11,18 @@
     (select cast(stay_id as bigint) as stay, stay_id, admitted_at from {{ staged('stays') }})
 {%- endmacro %}
 
-{#- The item ids in the seed. `ID:TEXT` maps one choice of an item's list. -#}
+{#- The id in a seed's item, which is `ID`, or `ID:TEXT` for one choice of an item's list. -#}
+{% macro mimic_item_id(item) -%}
+    coalesce(
+        try_cast(split_part({{ item }}, ':', 1) as int),
+        {{ fail("'the item seed has \"' || " ~ item ~ " || '\" where an itemid such as 220045 belongs.'") }}
+    )
+{%- endmacro %}
+
 {% macro mimic_mapped_ids() -%}
     (
         select
-            cast(split_part(items.item, ':', 1) as int) as itemid,
+            {{ mimic_item_id('items.item') }} as itemid,
             bool_or(contains(items.item, ':')) as has_choices,
             coalesce(bool_or(variables.kind = 'flag'), false) as is_flag
         from {{ mimic_items() }} as items

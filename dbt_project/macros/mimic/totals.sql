@@ -1,7 +1,8 @@
 {#-
-    Readings made of parts charted at one time: the GCS, and urine during bladder irrigation.
-    A total needs all its parts and is known when the last is. Each part counts as first stored,
-    so that a later correction cannot reach back into a window.
+    Readings made of parts charted at one time: the GCS, urine during bladder irrigation, and one
+    `ventilated` for the many settings of a ventilator check. A total needs all its parts and is
+    known when the last is. Each part counts as first stored, so that a later correction cannot
+    reach back into a window.
 -#}
 {% macro mimic_totals() -%}
 {%- set totals = [
@@ -9,6 +10,7 @@
         'gcs_eye + gcs_motor + greatest(gcs_verbal, 1)'),
     ('urine', 'outputs_and_procedures', ['irrigant_in', 'irrigant_out'],
         'greatest(irrigant_out - irrigant_in, 0)'),
+    ('ventilated', 'chartevents', ['ventilator_setting'], 'ventilator_setting'),
 ] -%}
 with totals as (
     {%- for variable, model, parts, formula in totals %}
