@@ -41,7 +41,7 @@ def attribute_stay(model: CalibratedModel, stay: Stays, typical: dict[str, Any])
         stay,
         reference,
         block_hours=math.ceil(stay.hours / HOUR_BLOCKS) if sees_hours else None,
-        drugs=set(stay.words) if "events" in model.views else (),
+        drugs=set(reference.words) if "events" in model.views else (),
     )
     shares = _shapley_values(model, parts, np.zeros(ORDERS_FOR_A_STAY, int)).mean(axis=0)
     logit, typical_logit = model.logits(stay)[0], model.logits(reference)[0]

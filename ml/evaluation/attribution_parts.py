@@ -7,10 +7,22 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ml.evaluation.characteristics import plain
 from ml.warehouse.ragged import Ragged
 from ml.warehouse.stays import Stays
 
 DESCRIPTOR_LABELS = {"age": "Age", "sex": "Sex", "icu_type": "ICU type"}
+# Series of stay_summaries whose names do not read well as they are.
+DERIVED_LABELS = {
+    "systolic_pressure": "Systolic pressure (line or cuff)",
+    "mean_pressure": "Mean pressure (line or cuff)",
+    "pao2_fio2_ratio": "PaO2/FiO2 ratio",
+    "alveolar_gradient": "Alveolar–arterial gradient",
+    "sodium_bicarbonate_gap": "Sodium less bicarbonate",
+    "bun_creatinine_ratio": "BUN/creatinine ratio",
+    "ast_alt_ratio": "AST/ALT ratio",
+    "platelet_wbc_ratio": "Platelet/white cell ratio",
+}
 OTHER_DRUGS = "Other drugs and fluids"
 NO_PART = -1
 
@@ -32,16 +44,19 @@ class Parts:
     ) -> None:
         """Variables are cut into blocks of `block_hours`. Each of `drugs` is a part of its own."""
         self.stays, self.typical = replace(stays, words=typical.words), typical
+        self._block_hours = block_hours
+        self._labels = {variable.name: variable.label for variable in stays.variables}
         self._numbers: dict[Part, int] = {}
         self._of_descriptor = {
             name: self._number(Part("descriptor", name, label))
             for name, label in DESCRIPTOR_LABELS.items()
         }
-        self._of_cell = self._number_cells(block_hours)
+        self._of_cell = self._number_cells()
         self._of_summary = self._number_summaries()
         self._readings = _merge(self.stays.readings, typical.readings, ["variable", "minute"])
         self._events = _merge(self.stays.events, typical.events, ["minute"])
-        self._readings.columns["part"] = self._part_at(self._readings, self._readings["variable"])
+        cells = self._hours(self._readings), self._readings["variable"]
+        self._readings.columns["part"] = self._of_cell[cells]
         self._events.columns["part"] = self._number_events(drugs)
         self.parts = list(self._numbers)
 
@@ -69,45 +84,45 @@ class Parts:
     def _number(self, part: Part) -> int:
         return self._numbers.setdefault(part, len(self._numbers))
 
-    def _number_cells(self, block_hours: int | None) -> np.ndarray:
-        hours = self.stays.hours
+    def _number_series(self, name: str, hour: int | None = None) -> int:
+        kind = "variable" if name in self._labels else "derived"
+        label = self._labels.get(name) or DERIVED_LABELS.get(name) or plain(name)
+        if hour is None or self._block_hours is None:
+            return self._number(Part(kind, name, label))
+        start = hour - hour % self._block_hours
+        end = min(start + self._block_hours, self.stays.hours)
+        return self._number(Part(kind, name, label, start, end))
+
+    def _number_cells(self) -> np.ndarray:
         measured = ~(np.isnan(self.stays.grid).all(axis=0) & np.isnan(self.typical.grid[0]))
-        numbers = np.full(measured.shape, NO_PART)
-        for column, variable in enumerate(self.stays.variables):
-            for start in range(0, hours, block_hours or hours):
-                end = min(start + (block_hours or hours), hours)
-                if measured[start:end, column].any():
-                    span = (start, end) if block_hours else (None, None)
-                    part = Part("variable", variable.name, variable.label, *span)
-                    numbers[start:end, column] = self._number(part)
+        numbers, names = np.full(measured.shape, NO_PART), self.stays.variable_names
+        for hour, column in np.argwhere(measured).tolist():
+            numbers[hour, column] = self._number_series(names[column], hour)
         return numbers
 
     def _number_summaries(self) -> np.ndarray:
-        labels = {variable.name: variable.label for variable in self.stays.variables}
         own, usual = self.stays.summaries.to_numpy(), self.typical.summaries.to_numpy()
         differs = ~((own == usual) | (np.isnan(own) & np.isnan(usual))).all(axis=0)
         numbers = np.full(len(differs), NO_PART)
         for column in np.flatnonzero(differs):
             name = self.stays.summaries.columns[column].rpartition("__")[0]
-            kind = "variable" if name in labels else "derived"
-            label = labels.get(name, name.replace("_", " ").capitalize())
-            numbers[column] = self._number(Part(kind, name, label))
+            numbers[column] = self._number_series(name)
         return numbers
 
     def _number_events(self, drugs: Collection[str]) -> np.ndarray:
-        words, codes = self.stays.words, self._events["word"]
-        if self.stays.event_kind == "readings":
-            variable = pd.Index(self.stays.variable_names).get_indexer(pd.Index(words))[codes]
-            return np.where(variable < 0, NO_PART, self._part_at(self._events, variable))
-        numbers = np.full(len(words), NO_PART)
-        for code in np.unique(codes) if drugs else []:
-            name = words[code] if words[code] in drugs else OTHER_DRUGS
-            numbers[code] = self._number(Part("drug", name, name[:1].upper() + name[1:]))
-        return numbers[codes]
+        hours, codes = self._hours(self._events), self._events["word"]
+        numbers = np.full((self.stays.hours, len(self.stays.words)), NO_PART)
+        for hour, code in np.unique(np.c_[hours, codes], axis=0).tolist():
+            word = self.stays.words[code]
+            if self.stays.event_kind == "readings":
+                numbers[hour, code] = self._number_series(word, hour)
+            elif drugs:
+                name = word if word in drugs else OTHER_DRUGS
+                numbers[hour, code] = self._number(Part("drug", name, name[:1].upper() + name[1:]))
+        return numbers[hours, codes]
 
-    def _part_at(self, rows: Ragged, variable: np.ndarray) -> np.ndarray:
-        hour = np.clip(rows["minute"] // 60, 0, self.stays.hours - 1).astype(int)
-        return self._of_cell[hour, variable]
+    def _hours(self, rows: Ragged) -> np.ndarray:
+        return np.clip(rows["minute"] // 60, 0, self.stays.hours - 1).astype(int)
 
 
 def _merge(own: Ragged, typical: Ragged, order: list[str]) -> Ragged:

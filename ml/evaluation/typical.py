@@ -10,6 +10,8 @@ from ml.evaluation.profile import variable_profile
 from ml.warehouse.ragged import Ragged
 from ml.warehouse.stays import Stays
 
+DOSE_COLUMNS = ("amount", "total_amount", "rate", "is_bolus")
+
 
 def describe_typical(stays: Stays) -> dict[str, Any]:
     """Plain JSON. Whatever most stays lack, the typical stay lacks too."""
@@ -26,45 +28,58 @@ def describe_typical(stays: Stays) -> dict[str, Any]:
             if hours and "median" in profile[name]
         },
         "summaries": {name: float(f"{value:.5g}") for name, value in common.median().items()},
-        "reading_events": list(stays.words) if stays.event_kind == "readings" else [],
+        "events": {stays.event_kind: _typical_events(stays)},
     }
 
 
+def _typical_events(stays: Stays) -> dict[str, dict[str, Any]]:
+    events, typical = stays.events, {}
+    stay, duration = events.stay, np.fmax(events["end_minute"] - events["minute"], 0)
+    for code in np.flatnonzero(np.bincount(events["word"]) > len(stays) / 2):
+        its = events["word"] == code
+        if count := int(np.median(np.bincount(stay[its], minlength=len(stays)))):
+            rows = pd.DataFrame({name: events[name][its] for name in DOSE_COLUMNS})
+            medians = rows.assign(duration=duration[its]).astype(float).dropna(how="all", axis=1)
+            typical[stays.words[code]] = {"count": count, **medians.median().to_dict()}
+    return typical
+
+
 def typical_stay(typical: dict[str, Any], like: Stays) -> Stays:
-    """One stay with steady typical values, measured as often as is typical, and no drugs.
+    """One stay with steady typical values, measured and treated as often as is typical.
 
     Its `words` begin with those of `like`.
     """
     grid = np.full((like.hours, len(like.variables)), np.nan, np.float32)
     for column, name in enumerate(like.variable_names):
         if usual := typical["variables"].get(name):
-            hours = (np.arange(usual["hours"]) + 0.5) * like.hours / usual["hours"]
-            grid[hours.astype(int), column] = usual["value"]
+            grid[_evenly(usual["hours"], like.hours).astype(int), column] = usual["value"]
     variable, hour = np.nonzero(~np.isnan(grid.T))
-    readings = pd.DataFrame(
-        {"variable": variable, "minute": 60 * hour + 30, "value": grid[hour, variable]}
-    )
-    words = tuple(dict.fromkeys([*like.words, *typical["reading_events"]]))
-    names = np.array(like.variable_names)[variable]
-    events = readings.assign(
-        word=pd.Index(words).get_indexer(names),
-        end_minute=readings["minute"],
-        amount=readings["value"],
-        total_amount=np.nan,
-        rate=np.nan,
-        is_bolus=True,
-    )[np.isin(names, typical["reading_events"])]
+    readings = {"variable": variable, "minute": 60 * hour + 30, "value": grid[hour, variable]}
+
+    usual_events, end = typical["events"].get(like.event_kind, {}), 60 * like.hours
+    words = tuple(dict.fromkeys([*like.words, *usual_events]))
+    rows = [
+        {"word": words.index(word), "minute": minute, **usual}
+        for word, usual in usual_events.items()
+        for minute in _evenly(usual["count"], end)
+    ]
+    events = pd.DataFrame(rows, columns=["word", "minute", "duration", *DOSE_COLUMNS], dtype=float)
+    events["end_minute"] = np.minimum(events["minute"] + events["duration"], end)
     return replace(
         like.take(np.zeros(1, int)),
         descriptors=like.descriptors.iloc[:1].assign(**typical["descriptors"]),
         grid=grid[None],
-        readings=_one_stay(readings, like.readings),
-        events=_one_stay(events.sort_values(["minute", "word"]), like.events),
+        readings=_one_stay(pd.DataFrame(readings), like.readings),
+        events=_one_stay(events.sort_values("minute", kind="stable"), like.events),
         words=words,
         summaries=pd.DataFrame(
             [typical["summaries"]], columns=like.summaries.columns, dtype=np.float32
         ),
     )
+
+
+def _evenly(count: int, span: int) -> np.ndarray:
+    return (np.arange(count) + 0.5) * span / count
 
 
 def _one_stay(rows: pd.DataFrame, like: Ragged) -> Ragged:

@@ -3,7 +3,6 @@
 import base64
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 OUTCOMES = {
@@ -20,8 +19,9 @@ DATASETS = {
 
 
 def number(value: float) -> str:
-    """Three significant digits, without an exponent."""
-    return np.format_float_positional(value, 3, unique=False, fractional=False, trim="-")
+    """Three significant digits, or all before the point."""
+    text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}"
+    return text.replace("-", "−")
 
 
 def unit_text(label: str, unit: str) -> str:

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ml.evaluation.attribution import Attribution
-from ml.evaluation.characteristics import plain
 from ml.report.figures.stay import drugs_figure, reading_figures
 from ml.report.figures.style import to_svg
-from ml.report.pages import OUTCOMES, number, points, render, risk_text, unit_text
+from ml.report.pages import OUTCOMES, points, render, risk_text
+from ml.report.recorded import recorded_text
 from ml.warehouse.stays import Stays
 
 MOST_REASONS = 12
@@ -43,42 +42,10 @@ class StayReport:
                     "contribution": its["contribution"].sum(),
                     "blocks": blocks["contribution"].to_dict(),
                     "overall": its.loc[its["from_hour"].isna(), "contribution"].sum(),
-                    "recorded": self._recorded(kind, name),
+                    "recorded": recorded_text(self.stay, self.typical, kind, name),
                 }
             )
         return sorted(rows, key=lambda row: -abs(row["contribution"]))
-
-    def _recorded(self, kind: str, name: str) -> str:
-        if kind == "descriptor":
-            own, usual = self.stay.descriptors[name].iloc[0], self.typical["descriptors"][name]
-            return f"{_descriptor_text(own)}; typical: {_descriptor_text(usual).lower()}"
-        if kind == "drug":
-            given = self.stay.events["word"] == self.stay.words.index(name)
-            first = self.stay.events["minute"][given].min()
-            return f"{_times(given.sum(), 'administration')}, from hour {max(first, 0) // 60:.0f}"
-        return self._variable_text(name) if kind == "variable" else "Calculated from the readings"
-
-    def _variable_text(self, name: str) -> str:
-        column = self.stay.variable_names.index(name)
-        variable, usual = self.stay.variables[column], self.typical["variables"].get(name)
-        values = self.stay.readings["value"][self.stay.readings["variable"] == column]
-        unit = f" {unit_text(variable.label, variable.unit)}".rstrip()
-        if variable.kind == "flag":
-            own = f"Charted {_times(len(values), 'time')}" if len(values) else "Not charted"
-            return f"{own}; typical: {'' if usual else 'not '}charted"
-        if not len(values):
-            own = "Not measured in the ICU"
-        elif variable.kind == "amount":
-            own = f"{values.sum():,.0f}{unit} in all"
-        elif np.ptp(values):
-            span = f"{number(values.min())} to {number(values.max())}{unit}"
-            own = f"{span}, last {number(values[-1])}"
-        else:
-            own = f"{number(values[0])}{unit} ({_times(len(values), 'reading')})"
-        if usual is None:
-            return f"{own}; typical: not measured"
-        total = usual["value"] * (usual["hours"] if variable.kind == "amount" else 1)
-        return f"{own}; typical: {f'{total:,.0f}' if total >= 1000 else number(total)}"
 
     def text(self) -> str:
         risk, reasons = self.attribution.risk, self.reasons()
@@ -93,7 +60,7 @@ class StayReport:
             when = ""
             if blocks := row["blocks"]:
                 start, end = max(blocks, key=lambda block: blocks[block] * row["contribution"])
-                when = f", most in hours {start} to {end}"
+                when = f" (most in hours {start} to {end})"
             lines.append(
                 f"{points(row['contribution']):>7}  {row['label']}{when}: {row['recorded']}"
             )
@@ -108,7 +75,12 @@ class StayReport:
         measured.sort(key=lambda variable: -abs(effects.get(variable.name, 0)))
         usual = {name: each["value"] for name, each in self.typical["variables"].items()}
         figures = reading_figures(stay, self.peers, [each.name for each in measured], usual)
-        drugs = [row["name"] for row in reasons if row["kind"] == "drug"]
+        given = {stay.words[code] for code in stay.events["word"]}
+        drugs = {
+            row["name"]: row["label"]
+            for row in reasons
+            if row["kind"] == "drug" and row["name"] in given
+        }
         return render(
             "explanation.html",
             card=self.card,
@@ -125,13 +97,3 @@ class StayReport:
             ],
             drugs=to_svg(drugs_figure(stay, drugs)) if drugs else None,
         )
-
-
-def _descriptor_text(value: Any) -> str:
-    if pd.isna(value):
-        return "Unknown"
-    return plain(value) if isinstance(value, str) else f"{int(value)} years"
-
-
-def _times(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * int(count != 1)}"

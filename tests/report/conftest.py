@@ -1,45 +1,52 @@
 import base64
 import re
+import shutil
 import warnings
 
-import pandas as pd
+import duckdb
 import pytest
 
 import ml
-from ml.synthetic.write import write_synthetic
 
-HOSTILE_DRUG = "<script>alert($x^{$)</script>"
-RARE_DRUG = "Trial drug of one patient"
+HOSTILE_DRUG = "--><script>$x^{$</script>"
 
 
 @pytest.fixture(scope="session")
-def drug_warehouse(tmp_path_factory):
-    """Death depends on drugs alone. One of the two that matter has a hostile name."""
-    raw = write_synthetic(tmp_path_factory.mktemp("raw"), "custom", 320, outcome_from="drugs")
-    infusions = pd.read_csv(raw / "infusions.csv.gz").replace("Amiodarone", HOSTILE_DRUG)
-    infusions.loc[:3, "item"] = RARE_DRUG
-    infusions.to_csv(raw / "infusions.csv.gz", index=False)
-    return ml.build(raw, tmp_path_factory.mktemp("warehouse") / "drugs.duckdb", hours=24)
+def drug_warehouse(made_once, synthetic_db):
+    """The synthetic warehouse, with a hostile name for one drug and another given to one stay."""
+
+    def rename_drugs(path):
+        shutil.copy(synthetic_db, path)
+        with duckdb.connect(path) as connection:
+            connection.execute("update events set word = ? where word = 'heparin'", [HOSTILE_DRUG])
+            connection.execute("""update events set word = 'trial drug'
+                where stay_id = (select max(stay_id) from events) and position <= 3""")
+
+    return made_once("renamed-drugs.duckdb", rename_drugs)
 
 
 @pytest.fixture(scope="session")
-def train_on_drugs(drug_warehouse, tmp_path_factory):
-    def train(model, **options):
+def train_on_drugs(made_once, drug_warehouse):
+    def train(name, **options):
         with warnings.catch_warnings(action="ignore", category=ml.IcuriskWarning):
-            out = tmp_path_factory.mktemp("run")
-            return ml.train(drug_warehouse, model=model, folds=2, out=out, **options)
+            folder = made_once(
+                f"report-{name}", lambda out: ml.train(drug_warehouse, folds=2, out=out, **options)
+            )
+        return ml.load(folder)
 
     return train
 
 
 @pytest.fixture(scope="session")
 def event_run(train_on_drugs):
-    """Its cohort and its label are both queries with ids typed into them."""
+    """Its outcome is having had the hostile drug. Both its queries have ids typed into them."""
     return train_on_drugs(
-        "event-lstm",
+        "events",
+        model="event-lstm",
         cohort="select stay_id from stays where stay_id not in ('700002', '700003')",
-        label="select stay_id, died_in_hospital as label from cohort where stay_id <> '700004'",
-        settings={"impute": "linear", "hidden": 16, "epochs": 25},
+        label="""select stay_id, bool_or(word like '%script%') as label from events
+            where stay_id not in ('700004', '700005') group by stay_id""",
+        settings={"impute": "linear", "hidden": 16, "epochs": 15},
     )
 
 

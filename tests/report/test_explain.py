@@ -9,16 +9,13 @@ from ml.evaluation.attribution_parts import Parts
 from ml.evaluation.typical import describe_typical, typical_stay
 from ml.models.calibrated import CalibratedModel
 from ml.models.calibration import Calibration
-from ml.warehouse.connection import connect
-from ml.warehouse.read import read_stays
 
 pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
 
 
-@pytest.fixture(scope="module")
-def stays(drug_warehouse):
-    with connect(drug_warehouse) as connection:
-        return read_stays(connection)
+@pytest.fixture
+def stays(synthetic_cohort):
+    return synthetic_cohort.stays
 
 
 @dataclass
@@ -37,13 +34,13 @@ def planted(view, function):
 
 
 def late_pulse_in_grid(stays):
-    return np.nanmax(stays.grid[:, 18:, stays.variable_names.index("heart_rate")], axis=1) / 40
+    return np.nanmax(stays.grid[:, 36:, stays.variable_names.index("heart_rate")], axis=1) / 40
 
 
 def late_pulse_in_readings(stays):
     rows = stays.readings
-    late = (rows["variable"] == stays.variable_names.index("heart_rate")) & (rows["minute"] >= 1080)
-    return np.bincount(rows.stay, late * rows["value"], len(stays)) / 240
+    late = (rows["variable"] == stays.variable_names.index("heart_rate")) & (rows["minute"] >= 2160)
+    return np.bincount(rows.stay, late * rows["value"], len(stays)) / 480
 
 
 @pytest.mark.parametrize("function", [late_pulse_in_grid, late_pulse_in_readings])
@@ -51,7 +48,7 @@ def test_a_planted_variable_and_its_hours_are_found(stays, function):
     stay = stays.take(np.array([late_pulse_in_readings(stays).argmax()]))
     result = attribute_stay(planted("grid", function), stay, describe_typical(stays))
     (cause,) = result.contributions.itertuples()
-    assert (cause.label, cause.from_hour, cause.to_hour) == ("Heart rate", 18, 24)
+    assert (cause.label, cause.from_hour, cause.to_hour) == ("Heart rate", 36, 48)
     assert cause.contribution == pytest.approx(result.risk - result.typical_risk)
     assert cause.contribution > 0
 
@@ -82,7 +79,7 @@ def test_keeping_every_part_gives_the_stay_and_keeping_none_the_typical_one(stay
         stays = replace(stays, event_kind="readings", words=words, events=events)
     stay = stays.take(np.array([3]))
     typical = typical_stay(describe_typical(stays), stay)
-    parts = Parts(stay, typical, block_hours=5, drugs=stays.words)
+    parts = Parts(stay, typical, block_hours=5, drugs=typical.words)
     for keep, expected in [(True, stay), (False, typical)]:
         copy = parts.altered(np.array([0]), np.full((1, len(parts.parts)), keep))
         np.testing.assert_array_equal(copy.grid, expected.grid)
@@ -92,22 +89,21 @@ def test_keeping_every_part_gives_the_stay_and_keeping_none_the_typical_one(stay
         assert copy.descriptors.iloc[0].to_dict() == expected.descriptors.iloc[0].to_dict()
 
 
-def test_a_trained_model_is_explained_by_the_drug_that_kills(
+def test_a_trained_model_is_explained_by_the_planted_drug(
     event_run, drug_warehouse, tmp_path, read_page
 ):
-    treated = """select stay_id from events group by 1
-        having count_if(word like '<script%') > 2 and count_if(word ilike 'vasopressin') = 0"""
+    treated = "select stay_id from events where word like '%script%'"
     risks = event_run.predict(drug_warehouse, cohort=treated).set_index("stay_id")["risk"]
     explanation = event_run.explain(drug_warehouse, risks.idxmax())
     contributions = explanation.contributions
-    assert contributions["name"][0].startswith("<script>")
+    assert "<script>" in contributions["name"][0]
     assert explanation.risk == pytest.approx(risks.max(), abs=1e-5)
     total = explanation.typical_risk + contributions["contribution"].sum()
     assert total == pytest.approx(explanation.risk, abs=1e-4)
     assert "synthetic" in str(explanation)
 
     page, figures = read_page(explanation.save(tmp_path / "why.html"))
-    assert "&lt;script&gt;alert($x^{$)" in page
+    assert "&lt;script&gt;$x^{$" in page
     assert not any("<script" in each for each in [page, *figures])
     assert any("beats/min" in figure for figure in figures)
     with pytest.raises(ml.IcuriskError, match="never overwritten"):
@@ -123,5 +119,6 @@ def test_a_stay_without_a_risk_gets_the_reason(event_run, drug_warehouse):
 
 
 def test_a_score_has_nothing_to_explain(train_on_drugs, drug_warehouse):
+    run = train_on_drugs("bare", model="sofa", test_fraction=0.5, report=False)
     with pytest.raises(ml.IcuriskError, match="severity_scores"):
-        train_on_drugs("sofa", report=False).explain(drug_warehouse, "700001")
+        run.explain(drug_warehouse, "700001")

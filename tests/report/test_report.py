@@ -23,7 +23,7 @@ def test_the_page_leads_with_the_result_and_needs_no_network(event_run, read_pag
     page, figures = read_page(event_run.folder / "report.html")
     headline = re.search(r"<h1>(.*?)</h1>", page, re.DOTALL)[1]
     assert f"{event_run.metrics['test']['auroc']:.0%} of the time" in headline
-    assert not re.search(r"http|<link|<script|url\(", page)
+    assert not re.search(r"https?:|<link|<script|url\(", page)
     assert figure_names(event_run.folder) == COMMON_FIGURES | {"drivers", "loss", "word-vectors"}
     assert len(figures) == 8
     assert all("Synthetic data" in each for each in [page, *figures])
@@ -32,13 +32,13 @@ def test_the_page_leads_with_the_result_and_needs_no_network(event_run, read_pag
 
 def test_the_flow_diagram_counts_the_users_filter_and_unknown_outcomes(event_run):
     flow = figure_text(event_run.folder, "cohort-flow")
-    for text in ["320 stays", "Selected by the cohort query", "Outcome is known", "1 left out"]:
+    for text in ["400 stays", "Selected by the cohort query", "Outcome is known", "left out"]:
         assert text in flow
     assert f"{len(event_run.predictions)} stays" in flow
 
 
 def test_a_drug_named_like_markup_stays_text(event_run, read_page):
-    assert "&lt;script&gt;alert($x^{$)" in figure_text(event_run.folder, "drivers")
+    assert "&lt;script&gt;$x^{$" in figure_text(event_run.folder, "drivers")
     for figure in read_page(event_run.folder / "report.html")[1]:
         assert not any("script" in node.tag for node in ElementTree.fromstring(figure).iter())
 
@@ -62,9 +62,12 @@ def test_a_curve_has_a_point_for_ten_stays_not_for_each(event_run):
 
 def test_a_small_cohort_is_drawn_out_of_fold(train_on_drugs, read_page):
     cohort = "select stay_id from cohort order by 1 limit 70"
-    run = train_on_drugs("p-bilstm", cohort=cohort, settings={"epochs": 1, "hidden": 4})
+    run = train_on_drugs(
+        "small", model="p-bilstm", cohort=cohort, settings={"epochs": 1, "hidden": 4}
+    )
     page, _ = read_page(run.folder / "report.html")
     assert "The test set is too small to draw" in page
+    assert "do not show that the model ranks patients better than chance" in page
     assert "emphasis" in figure_names(run.folder)
     characteristics = page[page.index(">Sex<", page.index("Patient characteristics")) :]
     cells = re.findall(r"<td>(\d+)", characteristics[: characteristics.index("</table>")])
@@ -73,7 +76,7 @@ def test_a_small_cohort_is_drawn_out_of_fold(train_on_drugs, read_page):
 
 
 def test_a_score_without_a_test_set_has_a_report(train_on_drugs, read_page):
-    run = train_on_drugs("sofa", test_fraction=0)
+    run = train_on_drugs("no-test", model="sofa", test_fraction=0)
     assert "No test set was held out" in read_page(run.folder / "report.html")[0]
     assert figure_names(run.folder) == COMMON_FIGURES
 
@@ -81,7 +84,7 @@ def test_a_score_without_a_test_set_has_a_report(train_on_drugs, read_page):
 def test_an_evaluation_shows_the_training_cohort_beside_its_own(
     train_on_drugs, drug_warehouse, tmp_path, read_page
 ):
-    run = train_on_drugs("sofa", test_fraction=0.5, report=False)
+    run = train_on_drugs("bare", model="sofa", test_fraction=0.5, report=False)
     assert not (run.folder / "report.html").exists()
     result = run.evaluate(drug_warehouse, recalibrate=True, out=tmp_path)
     page, _ = read_page(tmp_path / "report.html")

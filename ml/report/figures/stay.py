@@ -1,7 +1,7 @@
 """One stay over time: its readings and its drugs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -52,14 +52,15 @@ def reading_figures(
 
 
 @styled()
-def drugs_figure(stay: Stays, drugs: Sequence[str]) -> Figure:
+def drugs_figure(stay: Stays, drugs: Mapping[str, str]) -> Figure:
+    """`drugs` maps each word to its label."""
     figure, axes = _time_axes(stay, height=0.8 + 0.24 * len(drugs), width=4.8)
     for row, drug in enumerate(drugs):
         given = stay.events["word"] == stay.words.index(drug)
         start = stay.events["minute"][given] / 60
         end = np.fmax(stay.events["end_minute"][given] / 60, start + stay.hours / 150)
         axes.hlines(np.full(len(start), row), start, end, color=BLUE, linewidth=7)
-    axes.set_yticks(range(len(drugs)), map(shortened, drugs), size=9)
+    axes.set_yticks(range(len(drugs)), map(shortened, drugs.values()), size=9)
     axes.set_ylim(len(drugs) - 0.4, -0.6)
     return figure
 
