@@ -190,6 +190,18 @@ def explain(
     print(explanation, f"Saved in {explanation.save(out)}", sep="\n")
 
 
+@app.command()
+def neighbours(
+    run: RunFolder,
+    drug: Annotated[str, Argument(help="A word of the events table.")],
+    count: Annotated[int, Option(min=1)] = 10,
+) -> None:
+    """List the drugs that an event model finds most like this one."""
+    from ml.runs.run import load
+
+    print(load(run).neighbours(drug, count).to_string(index=False, float_format="%.2f"))
+
+
 def _by_name(settings: list[str] | None) -> dict[str, str]:
     pairs = [setting.partition("=") for setting in settings or []]
     for name, equals, _ in pairs:

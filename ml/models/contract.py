@@ -55,6 +55,10 @@ class Model(ABC):
         """Counts that the user should hear of, by what was counted (stays cut to a limit)."""
         return {}
 
+    def embedding(self) -> State:
+        """`words` and their `vectors`, if it learned any."""
+        return {}
+
     def insights(self, stays: Stays) -> State:
         """Aggregates for the report: `losses`, `emphasis`, `word_vectors`, where it has them."""
         return {}

@@ -72,6 +72,9 @@ class Ensemble(Model):
             notes["stays judged without the drug model, as this data has no infusions"] = len(stays)
         return notes
 
+    def embedding(self) -> State:
+        return next(filter(None, (member.embedding() for member in self.members)), {})
+
     def insights(self, stays: Stays) -> State:
         """The members' together, with `losses` by member."""
         merged: State = {}

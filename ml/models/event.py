@@ -20,12 +20,16 @@ from ml.preprocessing.word_vectors import WordVectors
 from ml.state import State
 from ml.warehouse.stays import Stays
 
+UPDATES_AN_EPOCH = 25
+SMALLEST_BATCH = 16
+
 
 @dataclass(frozen=True)
 class EventSettings(Architecture, Schedule):
     epochs: int = 6
     patience: int = 0
-    learning_rate: float = 8e-3
+    batch_size: int = 128
+    learning_rate: float = 0.015
     anneal: bool = True
     impute: str = "gp"
     word2vec: Literal["cbow", "skip-gram"] = "cbow"
@@ -65,6 +69,7 @@ PAPER = {
     "dropout": 0.0,
     "epochs": 100,
     "patience": 5,
+    "batch_size": 64,
     "learning_rate": 0.01,
     "weight_decay": 0.0,
     "anneal": False,
@@ -120,6 +125,11 @@ class EventLstm(NetworkModel):
             device,
         )
 
+    def schedule(self, stays: int) -> Schedule:
+        """A small cohort gets smaller batches, or it would get too few updates to learn from."""
+        fitting = max(stays // UPDATES_AN_EPOCH, SMALLEST_BATCH)
+        return replace(self.settings, batch_size=min(self.settings.batch_size, fitting))
+
     def new_network(self) -> RiskNetwork:
         return EventNetwork(
             self.word_vectors.table,
@@ -140,8 +150,11 @@ class EventLstm(NetworkModel):
             f"events with a word that the model did not learn{caution}": int(unknown.sum()),
         }
 
+    def embedding(self) -> State:
+        return self.word_vectors.state()
+
     def insights(self, stays: Stays) -> State:
-        return {**super().insights(stays), "word_vectors": self.word_vectors.state()}
+        return {**super().insights(stays), "word_vectors": self.embedding()}
 
     def preprocessing_state(self) -> State:
         return {

@@ -8,7 +8,7 @@ import torch
 from ml.errors import IcuriskError
 from ml.models.contract import Fitting, Model
 from ml.networks.contract import Examples, RiskNetwork
-from ml.networks.training import History, fit_network, network_logits
+from ml.networks.training import History, Schedule, fit_network, network_logits
 from ml.state import State
 from ml.warehouse.labelled import Labelled
 from ml.warehouse.stays import Stays
@@ -37,6 +37,10 @@ class NetworkModel(Model):
     @abstractmethod
     def restore_preprocessing(self, state: State) -> None: ...
 
+    def schedule(self, stays: int) -> Schedule:
+        """How to train on this many stays."""
+        return self.settings
+
     def targets(self, training: Labelled) -> np.ndarray:
         """[stay, target] for the network's loss, with the label first."""
         return training.labels[:, None]
@@ -58,7 +62,7 @@ class NetworkModel(Model):
             self.network,
             (examples, self.targets(training)),
             (self.examples(validation.stays, device), validation.labels[:, None]),
-            self.settings,
+            self.schedule(len(training)),
             fitting.seed,
             fitting.report_progress,
         )

@@ -25,7 +25,7 @@ class Architecture:
     hidden: int = 32
     layers: int = 1
     # Width of a layer in which each word weighs its own dose. 0 feeds the event vector as it is.
-    event_width: int = 32
+    event_width: int = 64
     # Read the mean and the maximum over all steps, besides the last state.
     pooling: bool = True
     dropout: float = 0.2

@@ -47,7 +47,8 @@ class WordVectors:
             window=window,
             epochs=int(np.clip(EVENTS_TO_SEE // events.offsets[-1], 1, MOST_PASSES)),
             min_count=1,
-            sample=0,  # in so small a vocabulary, thinning frequent words would thin them all
+            # Without this thinning of frequent words, CBOW pushes an inseparable pair apart.
+            sample=1e-3,
             seed=seed,
             workers=1,  # more would make the result depend on their timing
         )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ml.errors import IcuriskError
 from ml.models.calibrated import CalibratedModel
+from ml.preprocessing.word_vectors import nearest_words
 from ml.runs import evaluation, prediction
 from ml.runs.card import Card, load_model
 
@@ -56,6 +57,13 @@ class Run:
         With `recalibrate`, that folder is also a run: this model, recalibrated to the data.
         """
         return evaluation.evaluate(self, Path(data), cohort, label, recalibrate, report, out)
+
+    def neighbours(self, drug: str, count: int = 10) -> pd.DataFrame:
+        """`word, similarity`: the drugs nearest to this one in the first fold's word vectors."""
+        embedding = self.model.folds[0].embedding()
+        if not embedding:
+            raise IcuriskError("This run has no word vectors. Train with --model phased-lstm.")
+        return nearest_words(embedding, drug, count)
 
 
 def load(folder: Path | str) -> Run:
