@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING, Any
 from ml.errors import IcuriskError, IcuriskWarning
 
 if TYPE_CHECKING:
+    from ml.experiments.comparison import compare
     from ml.runs.run import Run, load
     from ml.runs.training import train
     from ml.warehouse.build import build
     from ml.warehouse.connection import query
 
-__all__ = ["IcuriskError", "IcuriskWarning", "Run", "build", "load", "query", "train"]
+__all__ = ["IcuriskError", "IcuriskWarning", "Run", "build", "compare", "load", "query", "train"]
 
 # Imported on first use, so that `icurisk --help` need not wait for torch and dbt.
 _HOMES = {
     "Run": "ml.runs.run",
     "build": "ml.warehouse.build",
+    "compare": "ml.experiments.comparison",
     "load": "ml.runs.run",
     "query": "ml.warehouse.connection",
     "train": "ml.runs.training",

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -34,6 +34,7 @@ Settings = Annotated[
 ]
 Report = Annotated[bool, Option(help="Write report.html and its figures.")]
 Out = Annotated[Path | None, Option(help="A new folder for the results.  [default: a dated one]")]
+SEVERAL = "Repeat it, or use commas."
 
 
 @app.command()
@@ -200,6 +201,86 @@ def neighbours(
     from ml.runs.run import load
 
     print(load(run).neighbours(drug, count).to_string(index=False, float_format="%.2f"))
+
+
+@app.command()
+def compare(
+    db: Db = None,
+    model: Annotated[list[str] | None, Option(help=f"{SEVERAL}  [default: as train]")] = None,
+    impute: Annotated[list[str] | None, Option(help=f"{SEVERAL}  [default: each one's]")] = None,
+    hours: Annotated[list[str] | None, Option(help=f"{SEVERAL}  [default: as built]")] = None,
+    label: Label = "in-hospital",
+    cohort: Cohort = None,
+    metric: Annotated[str, Option(help="What is tested: auroc, auprc or brier.")] = "auroc",
+    folds: Annotated[int, Option(help="Patient folds, each tested in turn.")] = 5,
+    repeats: Annotated[int, Option(help="How often the folds are dealt anew.")] = 2,
+    inner_folds: Annotated[int, Option(help="As train's --folds; 1 fits one model.")] = 6,
+    seed: Seed = 0,
+    device: Device = "auto",
+    settings: Settings = None,
+    out: Out = None,
+) -> None:
+    """Cross-validate models, imputers or windows, each against the first."""
+    from ml.experiments.comparison import compare
+
+    if not all(each.isdecimal() for each in _listed(hours)):
+        raise IcuriskError(f"--hours takes whole numbers, not '{','.join(_listed(hours))}'.")
+    table = compare(
+        db,
+        models=_listed(model),
+        imputers=_listed(impute),
+        hours=map(int, _listed(hours)),
+        label=label,
+        cohort=cohort,
+        metric=metric,
+        folds=folds,
+        repeats=repeats,
+        inner_folds=inner_folds,
+        seed=seed,
+        device=device,
+        settings=_by_name(settings),
+        out=out,
+    )
+    _print_experiment(**table.attrs)
+
+
+@app.command()
+def reproduce(
+    paper: Annotated[Literal["p-bilstm", "phased-lstm"], Argument()],
+    db: Db = None,
+    label: Annotated[str | None, Option(help="phased-lstm only.  [default: in-hospital]")] = None,
+    cohort: Cohort = None,
+    min_events: Annotated[
+        int | None, Option(min=0, help="phased-lstm only: the shortest sequence.  [default: 10]")
+    ] = None,
+    splits: Annotated[int, Option(min=1, help="The paper has 1; more give steadier figures.")] = 1,
+    seed: Seed = 0,
+    device: Device = "auto",
+    settings: Settings = None,
+    out: Out = None,
+) -> None:
+    """Run a paper's experiments and write its tables."""
+    from ml.experiments.p_bilstm import reproduce_p_bilstm
+    from ml.experiments.phased_lstm import reproduce_phased_lstm
+
+    given: dict[str, Any] = {"label": label, "min_events": min_events}
+    own = {name: value for name, value in given.items() if value is not None}
+    if own and paper == "p-bilstm":
+        raise IcuriskError("p-bilstm takes no --label (it is 30-day) and no --min-events.")
+    run = reproduce_p_bilstm if paper == "p-bilstm" else reproduce_phased_lstm
+    chosen = _by_name(settings)
+    table = run(
+        db, cohort=cohort, splits=splits, seed=seed, device=device, settings=chosen, out=out, **own
+    )
+    _print_experiment(**table.attrs)
+
+
+def _print_experiment(markdown: str, folder: Path) -> None:
+    print(markdown, f"Saved in {folder}", sep="\n")
+
+
+def _listed(options: list[str] | None) -> list[str]:
+    return [each.strip() for option in options or [] for each in option.split(",") if each.strip()]
 
 
 def _by_name(settings: list[str] | None) -> dict[str, str]:

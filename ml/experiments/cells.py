@@ -1,0 +1,102 @@
+"""Fit and test every cell of an experiment, side by side, keeping each one that finishes."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from joblib import Parallel, cpu_count, delayed
+
+from ml.errors import IcuriskError
+from ml.experiments.plan import Arm, Split
+from ml.experiments.tested import Tested
+from ml.models.cross_fitting import PARALLEL_FROM, cross_fit
+from ml.models.progress import progress_bar
+from ml.runs.card import library_versions
+from ml.runs.findings import model_notes
+from ml.runs.folders import keeping_checkpoints
+from ml.runs.sample import fingerprint
+from ml.state import load_state, save_state
+
+
+@contextmanager
+def testing(arms: Sequence[Arm], beside: Path, device: str) -> Iterator[list[Tested]]:
+    """Each arm's results. Unless the block finishes, the same call later resumes from them."""
+    for arm in arms:
+        if not arm.can_be_fitted:
+            raise IcuriskError(
+                f"{arm.name} cannot be fitted: too few of these stays have "
+                f"{'the score and ' * (arm.recipe.name in arm.data.stays.scores)}each outcome."
+            )
+    with keeping_checkpoints(beside, _digest(arms, device)) as checkpoints:
+        stems = [
+            [checkpoints / f"cell-{row}-{number}" for number in range(len(arm.splits))]
+            for row, arm in enumerate(arms)
+        ]
+        cells = [
+            (arm, split, stem)
+            for arm, its_stems in zip(arms, stems, strict=True)
+            for split, stem in zip(arm.splits, its_stems, strict=True)
+        ]
+        pending = [cell for cell in cells if not cell[2].with_suffix(".finished").exists()]
+        cores = cpu_count() if len(arms[0].data) >= PARALLEL_FROM else 1
+        workers = min(len(cells), cores)
+        title = f"Fitting {len(pending)} of {len(cells)} cells"
+        with progress_bar(title, len(pending), checkpoints) as reporters:
+            Parallel(workers, batch_size=1)(
+                delayed(_test_cell)(*cell, device, cores // workers, reporter)
+                for cell, reporter in zip(pending, reporters, strict=True)
+            )
+        yield [
+            Tested(arm, [load_state(stem) for stem in its_stems])
+            for arm, its_stems in zip(arms, stems, strict=True)
+        ]
+
+
+def _test_cell(
+    arm: Arm,
+    split: Split,
+    stem: Path,
+    device: str,
+    cores: int,
+    report_progress: Callable[[float], None],
+) -> None:
+    stem.mkdir(exist_ok=True)
+    try:
+        model, _ = cross_fit(
+            arm.recipe,
+            arm.data.take(split.training),
+            split.folds,
+            seed=split.seed,
+            device=device,
+            checkpoints=stem,
+            cores=cores,
+            quiet=True,
+        )
+    except IcuriskError as error:
+        raise IcuriskError(f"{arm.name}: {error}") from None
+    stays = arm.data.stays.take(split.test)
+    result = {
+        "risks": model.risks(stays),
+        "threshold": model.threshold,
+        "losses": model.folds[0].insights(stays).get("losses"),
+        "notes": model_notes(model, stays),
+    }
+    save_state(result, stem)
+    stem.with_suffix(".finished").touch()
+    shutil.rmtree(stem)
+    report_progress(1.0)
+
+
+def _digest(arms: Sequence[Arm], device: str) -> str:
+    """Changes with anything that could change a cell's result."""
+    digest = hashlib.sha256(repr((device, library_versions())).encode())
+    tables = {id(arm.data): arm.data for arm in arms}
+    fingerprints = {key: fingerprint(data) for key, data in tables.items()}
+    for arm in arms:
+        digest.update(repr((arm.recipe, fingerprints[id(arm.data)])).encode())
+        for split in arm.splits:
+            positions = [each.tolist() for each in (split.training, split.folds, split.test)]
+            digest.update(repr((positions, split.seed)).encode())
+    return digest.hexdigest()

@@ -1,0 +1,38 @@
+"""A warehouse seen through another window, in a private copy."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from ml.warehouse.connection import connect, require_finished
+from ml.warehouse.dbt_process import start_dbt
+from ml.warehouse.failures import explaining_os_errors
+from ml.warehouse.project import DATABASE_NAME
+from ml.warehouse.scoring import seeds_in_force
+from ml.warehouse.seeds import merge_seeds
+
+
+@contextmanager
+def open_with_window(db: Path, hours: int) -> Iterator[DuckDBPyConnection]:
+    """A connection to a temporary copy of `db` whose marts are rebuilt for `hours`."""
+    with tempfile.TemporaryDirectory(prefix="icurisk-") as folder:
+        copy = Path(folder, DATABASE_NAME)
+        with explaining_os_errors(), start_dbt(Path(folder)) as dbt:
+            # While it is held for reading, nobody can write what the copy would then lack.
+            with connect(db) as connection:
+                require_finished(connection, db)
+                seeds = merge_seeds(seeds_in_force(connection))
+                [(dataset, min_age, first_stay_only)] = connection.execute(
+                    "select dataset, min_age, first_stay_only from build_info"
+                ).fetchall()
+                shutil.copyfile(db, copy)
+                if (log := Path(f"{db.resolve()}.wal")).exists():
+                    shutil.copyfile(log, f"{copy}.wal")
+            settings = {"hours": hours, "min_age": min_age, "first_stay_only": first_stay_only}
+            dbt.build(dataset, seeds, settings, marts_only=True)
+        with connect(copy) as connection:
+            yield connection

@@ -1,0 +1,108 @@
+"""An experiment's tables and remarks, as Markdown that also reads well in a terminal."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ml.evaluation.metrics import ENOUGH_DEATHS
+from ml.evaluation.resampled import Resampled
+from ml.experiments.tested import Tested
+from ml.runs.sample import Sample
+from ml.runs.text import estimate_text
+from ml.warehouse.labels import label_name
+
+BLANK = "–"
+SMALLEST_P = 0.001
+
+
+def markdown_table(rows: Sequence[Mapping[str, str]]) -> str:
+    """The first row's keys are the header."""
+    header = list(rows[0])
+    cells = [header, *([row.get(title, BLANK) for title in header] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
+
+
+def bullets(notes: Sequence[str]) -> str:
+    return "\n".join(f"- {note}" for note in notes)
+
+
+def difference_text(difference: Resampled) -> str:
+    if np.isnan(difference.mean):
+        return "undefined"
+    interval = f" ({difference.low:+.3f} to {difference.high:+.3f})"
+    return f"{difference.mean:+.3f}" + ("" if np.isnan(difference.low) else interval)
+
+
+def p_text(p: float) -> str:
+    if np.isnan(p):
+        return "undefined"
+    return f"<{SMALLEST_P}" if p < SMALLEST_P else f"{p:.3f}"
+
+
+def value_text(estimates: dict[str, Any], name: str) -> str:
+    """Without its interval."""
+    return estimate_text(estimates | {"intervals": {name: None}}, name)
+
+
+def data_name(sample: Sample) -> str:
+    return f"{'synthetic ' * sample.info['synthetic']}{sample.info['dataset']} data"
+
+
+def sample_text(sample: Sample, label: str) -> str:
+    data = sample.data
+    left_out = ", ".join(
+        f"{step['stays_removed']:,} by “{step['criterion'][0].lower()}{step['criterion'][1:]}”"
+        for step in sample.flow
+        if step["stays_removed"]
+    )
+    return (
+        f"{len(data):,} stays of {len(set(data.stays.patients)):,} patients, with "
+        f"{int(data.labels.sum()):,} deaths ({label_name(label)} label), "
+        f"in the {data.stays.hours}-hour cohort."
+        + (f" Stays left out by each criterion: {left_out}." if left_out else "")
+    )
+
+
+def interval_note(splits: int) -> str:
+    if splits == 1:
+        return (
+            "Intervals are 95%, by bootstrap over the test patients of one split. "
+            "They leave out the luck of training, and settle no small difference."
+        )
+    return (
+        f"Figures are means over {splits} splits. Intervals are 95%, widened for the overlap of "
+        "their training sets (Nadeau and Bengio)."
+    )
+
+
+def cautions(results: Sequence[Tested], settings: Mapping[str, Any] | None) -> list[str]:
+    """What a reader of any experiment's table should know."""
+    notes, arm = [], results[0].arm
+    if (deaths := int(arm.data.labels[arm.tested].sum())) < ENOUGH_DEATHS:
+        notes.append(f"Few deaths were tested ({deaths}), so all these figures are rough.")
+    if settings:
+        changed = ", ".join(f"`{name}={value}`" for name, value in settings.items())
+        notes.append(f"Settings changed from the defaults: {changed}.")
+    speakers: dict[str, dict[str, None]] = {}
+    for result in results:
+        if result.arm.splits[0] is arm.splits[0]:
+            for note in result.cells[0]["notes"]:
+                speakers.setdefault(note, {})[result.arm.recipe.name] = None
+    return notes + [
+        f"{note[:-1]} (the first split's test stays, in {' and '.join(models)})."
+        for note, models in speakers.items()
+    ]
+
+
+def score_note(result: Tested) -> list[str]:
+    """Says so if the arm could not judge every stay that it was tested on."""
+    tested = len(result.arm.tested)
+    if (judged := len(result.judged)) == tested:
+        return []
+    return [
+        f"{result.arm.name} is known for {judged:,} of the {tested:,} stays tested. "
+        "Its row covers only those; no other row's stays change."
+    ]

@@ -1,0 +1,40 @@
+"""The same stays seen through other windows, without touching the user's warehouse."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ml.errors import IcuriskError
+from ml.experiments.private_copy import open_with_window
+from ml.runs.sample import Sample
+from ml.warehouse.connection import connect, require_finished
+from ml.warehouse.labelled import Labelled
+from ml.warehouse.read import read_build_info, read_stays
+
+
+def describe(db: Path) -> dict[str, Any]:
+    """A finished warehouse's build_info."""
+    with connect(db) as connection:
+        require_finished(connection, db)
+        return read_build_info(connection)
+
+
+def read_sample(db: Path, label: str, cohort: str | None, hours: int | None = None) -> Sample:
+    """The sample at `hours`, by default the warehouse's own window."""
+    built = describe(db)["hours"]
+    with connect(db) if hours is None or hours == built else open_with_window(db, hours) as source:
+        return Sample.read(source, label, cohort)
+
+
+def in_window(db: Path, data: Labelled, hours: int) -> Labelled:
+    """These very stays and labels, with what was known by `hours`, which is no later."""
+    if hours == data.stays.hours:
+        return data
+    with open_with_window(db, hours) as connection:
+        stays = read_stays(connection, data.stays.ids.tolist())
+    if stays.ids.tolist() != data.stays.ids.tolist():
+        raise IcuriskError(
+            f"The {hours}-hour cohort lacks stays of the {data.stays.hours}-hour one. "
+            f"Build {db} again."
+        )
+    return replace(data, stays=stays)
