@@ -16,7 +16,7 @@
         {{ or_refuse(parse_yes_no(text), text, place, 'is neither yes nor no') }} as {{ name }}
     {%- elif type in ['number', 'reading'] -%}
         {%- set number = finite(
-            parse_number(cell, quoted(style.decimal_mark), place) if is_text
+            parse_number(without_digit_groups(cell), quoted(style.decimal_mark), place) if is_text
             else 'cast(' ~ cell ~ ' as double)'
         ) -%}
         {%- if type == 'number' -%}

@@ -23,6 +23,16 @@
     try_cast({{ with_point }} as double)
 {%- endmacro %}
 
+{#- 1 250 and 1'250 are 1250. -#}
+{% macro without_digit_groups(text) -%}
+    case
+        when length({{ text }}) > 4
+            and regexp_full_match({{ text }}, '[-+]?\d{1,3}([ \x{a0}\x{202f}''’]\d{3})+([.,]\d+)?')
+            then regexp_replace({{ text }}, '[^-\d.,]', '', 'g')
+        else {{ text }}
+    end
+{%- endmacro %}
+
 {% macro could_be_thousands() -%} [-+]?[1-9]\d{0,2}[.,]\d{3} {%- endmacro %}
 
 {% macro finite(number) -%}

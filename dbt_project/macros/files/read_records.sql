@@ -13,7 +13,8 @@
                 lower(content), chr(13), chr(10)), '"', ''), ' ', ''), chr(160), '') as content
         from read_text([
             {%- for folder in ['', '/[!._]*', '/[!._]*/[!._]*'] %}
-            {{ raw_pattern(folder ~ '/[!.]*.[tT][xX][tT]') }}{{ ',' if not loop.last }}
+            {{ raw_pattern(folder ~ '/[!.]*.[tT][xX][tT]') }},
+            {{ raw_pattern(folder ~ '/[0-9]*.[cC][sS][vV]') }}{{ ',' if not loop.last }}
             {%- endfor %}
         ])
     ),
@@ -21,7 +22,7 @@
     headers as (
         select
             *,
-            regexp_extract(content, '(?m)^.*[,;|\t\x{feff}]?parameter(?:[,;|\t].*)?$') as header,
+            regexp_extract(content, '(?m)^(?:.*[,;|\t\x{feff}])?parameter(?:[,;|\t].*)?$') as header,
             regexp_extract(header, '[,;|\t]') as delimiter,
             string_split(ltrim(header, chr(65279)), delimiter) as headings,
             list_position(headings, 'time') as time_at,
@@ -30,7 +31,8 @@
         from files
     ),
 
-    records as (
+    {#- Materialised, so that the lines of many records share one vector. #}
+    records as materialized (
         select
             file, delimiter, time_at, parameter_at, value_at,
             len(headings) as width,
@@ -38,13 +40,16 @@
                 as decimal_mark,
             content[instr(content, header) + length(header):] as body,
             coalesce(
-                string_split(regexp_extract(body, '(?m)^.*recordid.*$'), delimiter)[value_at],
+                nullif(regexp_extract(
+                    string_split(regexp_extract(body, '(?m)^.*recordid.*$'), delimiter)[value_at],
+                    '^(\w[\w-]*)(?:[.,]0+)?$', 1
+                ), ''),
                 {{ fail("file || ' has no RecordID'") }}
             ) as stay_id
         from headers
         where case
             when time_at + parameter_at + value_at is not null then true
-            when regexp_full_match(stem, '\d+')
+            when regexp_full_match(stem, '\d+') or regexp_matches(content, ':\d\d.recordid')
                 then {{ fail("file || ' has no header naming Time, Parameter and Value'") }}
         end
     ),

@@ -28,16 +28,22 @@
             skip = {{ header.lines_above }}, delim = '{{ header.delimiter }}', quote = '"', escape = '"',
             hive_partitioning = false
             {%- if file.lower().endswith('.gz') %}, compression = 'gzip'{% endif %}
-            {%- if by_hand %}, strict_mode = false, null_padding = true,
-            {#- A column of notes may hold line breaks, which the parallel reader cannot pad. #}
-            parallel = {{ positions | length == header.headings | length }}
-            {%- endif %}
+            {#- The parallel reader cannot both pad short rows and follow line breaks in a cell. #}
+            {%- if by_hand %}, strict_mode = false, null_padding = true, parallel = false{% endif %}
         )
         {%- if by_hand %}
         where case
             when trim(surplus) <> '' then {{ fail(
                 quoted(file ~ ' has a row with more cells than its header, starting "')
-                ~ " || coalesce(cell_0, '') || " ~ quoted('". Put quotes around cells that hold the delimiter.')
+                ~ " || left(coalesce(cell_0, ''), 20) || " ~ quoted('". Put quotes around cells that hold the delimiter.')
+            ) }}
+            {#- A stray quote makes one cell of all the rows below it. #}
+            when regexp_matches(
+                concat_ws(chr(13), {{ cells | join(', ') }}),
+                '\n([^\r\n]*?[{{ header.delimiter }}]){ {{- header.headings | length - 1 -}} }'
+            ) then {{ fail(
+                quoted(file ~ ' has a quote that is not closed, in the row starting "')
+                ~ " || left(coalesce(cell_0, ''), 20) || " ~ quoted('"')
             ) }}
             else coalesce({{ positions | join(', ') }}) is not null
         end

@@ -6,7 +6,7 @@ with recorded as (
         coalesce(hospital_discharge_minute, discharge_minute) as last_minute_in_hospital,
         -- A death before the day of admission cannot be this patient's.
         coalesce(death_minute < -1440, death_day < 0, false) as is_death_misdated
-    from {{ staged('stays') }} as staged_stays
+    from {{ staged('stays') }}
 ),
 
 timed as (

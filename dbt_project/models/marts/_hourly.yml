@@ -69,8 +69,8 @@ unit_tests:
       vars: {hours: 3}
       macros:
         feature_variables:
-          - {variable: heart_rate, kind: level}
-          - {variable: urine, kind: amount}
+          - {variable: heart_rate, kind: level, is_lab: false}
+          - {variable: urine, kind: amount, is_lab: false}
     given:
       - input: ref('cohort')
         rows: [{stay_id: a}]

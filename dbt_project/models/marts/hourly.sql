@@ -1,3 +1,10 @@
+{% set variables = feature_variables() %}
+{# A pivot costs rows × columns. Labs are most of the columns and few of the rows, so they pivot apart. #}
+{% set groups = {
+    'labs': variables | selectattr('is_lab') | list,
+    'charted': variables | rejectattr('is_lab') | list,
+} %}
+
 with readings as (
     select
         stay_id,
@@ -9,25 +16,36 @@ with readings as (
     where minute >= 0
 ),
 
-measured_hours as (
+{% for name, members in groups.items() %}
+    {{ name }} as (
+        select
+            {% for row in members %}
+                {% set value = "case when variable = '" ~ row.variable ~ "' then value end" %}
+                {{ stable_sum(value) if row.kind == 'amount' else stable_avg(value) }}
+                    as {{ adapter.quote(row.variable) }},
+            {% endfor %}
+            stay_id,
+            hour
+        from readings
+        where variable in ('{{ members | map(attribute="variable") | join("', '") }}')
+        group by stay_id, hour
+    ),
+{% endfor %}
+
+grid as (
     select
-        {% for row in feature_variables() %}
-            {% set value = "case when variable = '" ~ row.variable ~ "' then value end" %}
-            {{ stable_sum(value) if row.kind == 'amount' else stable_avg(value) }}
-                as {{ adapter.quote(row.variable) }},
-        {% endfor %}
-        stay_id,
-        hour
-    from readings
-    group by stay_id, hour
+        cohort.stay_id,
+        hours.hour
+    from {{ ref('cohort') }} as cohort
+    cross join {{ integers_below(window_hours(), 'hour') }} as hours
 )
 
 select
-    cohort.stay_id,
-    hours.hour
-    {% for row in feature_variables() %}
-        , measured_hours.{{ adapter.quote(row.variable) }}
+    grid.stay_id,
+    grid.hour,
+    {% for row in variables %}
+        {{ 'labs' if row.is_lab else 'charted' }}.{{ adapter.quote(row.variable) }}{{ ',' if not loop.last }}
     {% endfor %}
-from {{ ref('cohort') }} as cohort
-cross join {{ integers_below(window_hours(), 'hour') }} as hours
-left join measured_hours on cohort.stay_id = measured_hours.stay_id and hours.hour = measured_hours.hour
+from grid
+left join labs on grid.stay_id = labs.stay_id and grid.hour = labs.hour
+left join charted on grid.stay_id = charted.stay_id and grid.hour = charted.hour

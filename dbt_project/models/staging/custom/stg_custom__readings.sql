@@ -40,26 +40,28 @@ names as (
     inner join {{ ref('variables') }} as variables on named_items.variable = variables.variable
 ),
 
+units as (
+    select
+        unit,
+        spelling,
+        variable,
+        factor,
+        shift
+    from {{ ref('units') }}
+    union all by name
+    select
+        unit,
+        unit as spelling
+    from {{ ref('variables') }}
+),
+
 conversions as (
     select
         variables.variable,
         {{ spelling('units.spelling') }} as spelling,
         coalesce(units.factor, 1) as factor,
         coalesce(units.shift, 0) as shift
-    from (
-        select
-            unit,
-            spelling,
-            variable,
-            factor,
-            shift
-        from {{ ref('units') }}
-        union all by name
-        select
-            unit,
-            unit as spelling
-        from {{ ref('variables') }}
-    ) as units
+    from units
     inner join {{ ref('variables') }} as variables
         on units.unit = variables.unit and coalesce(units.variable = variables.variable, true)
     qualify row_number() over (

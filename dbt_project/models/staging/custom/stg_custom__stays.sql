@@ -10,12 +10,12 @@ with icu_types as (
 
 timed as (
     select
-        *,
+        stays.*,
         {% for time in ['discharged_at', 'died_at', 'followed_until'] %}
             {{ minutes_since_admission('stays', time, file ~ ', column ' ~ time) }} as {{ time }}_minute,
         {% endfor %}
         -- Midnight stands for a date without a time.
-        died_at = date_trunc('day', died_at) as is_death_dated_only
+        stays.died_at = date_trunc('day', stays.died_at) as is_death_dated_only
     from {{ ref('stg_custom__stay_rows') }} as stays
 )
 

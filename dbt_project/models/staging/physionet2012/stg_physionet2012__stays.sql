@@ -21,7 +21,7 @@ records as (
     having case
         when files > 1
             then {{ fail("'record ' || stay_id || ' is in both ' || min(file) || ' and ' || max(file)") }}
-        when count(distinct (name, value)) > count(distinct name)
+        when count(distinct concat(name, value)) > count(distinct name)
             then {{ fail("min(file) || ' gives a descriptor twice, with different values'") }}
         else true
     end

@@ -1,0 +1,45 @@
+"""The documentation of the tables, and the example queries."""
+
+import re
+
+import pytest
+
+from ml.warehouse.connection import connect, query, table_names
+from ml.warehouse.dictionary import dictionary, documented_tables
+from ml.warehouse.project import ROOT, SEEDS
+
+
+def test_the_dictionary_is_current():
+    page = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
+    assert page == dictionary(), "run: python -m ml.warehouse.dictionary > docs/tables.md"
+
+
+def test_every_published_column_is_documented(built):
+    tables = {
+        table["name"]: table for table in documented_tables("core") + documented_tables("marts")
+    }
+    seeds = {"seed_files", *(path.stem for path in SEEDS.glob("*.csv"))}
+    with connect(built.db) as connection:
+        for name in table_names(connection) - seeds:
+            patterns = [
+                re.sub("<.*?>", r"\\w+", column["name"]) for column in tables[name]["columns"]
+            ]
+            columns = connection.table(name).columns
+            assert not [c for c in columns if not re.fullmatch("|".join(patterns), c)], name
+            assert not [p for p in patterns if not any(re.fullmatch(p, c) for c in columns)], name
+
+
+@pytest.mark.parametrize(
+    "example", sorted((ROOT / "dbt_project" / "analyses").glob("*.sql")), ids=lambda path: path.stem
+)
+def test_example_queries_give_each_stay_once(built, example):
+    assert query(example.read_text(encoding="utf-8"), built.db)["stay_id"].is_unique
+
+
+@pytest.mark.parametrize("page", ["cohorts.md", "datasets.md"])
+def test_the_queries_in_the_manual_run(built, page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    queries = re.findall(r"```sql\n(.*?)```", text, re.DOTALL)
+    assert queries
+    for sql in queries:
+        assert len(query(sql, built.db).columns)
