@@ -23,7 +23,8 @@ def documented_tables(layer: str) -> list[dict[str, Any]]:
     files = (ROOT / "dbt_project" / "models" / layer).glob("*.yml")
     documents = [yaml.safe_load(file.read_text(encoding="utf-8")) for file in files]
     models = [model for document in documents for model in document.get("models", [])]
-    return sorted(models, key=lambda model: model["name"])
+    published = [model for model in models if "columns" in model]  # the rest are steps on the way
+    return sorted(published, key=lambda model: model["name"])
 
 
 def dictionary() -> str:

@@ -40,7 +40,7 @@
             {#- A stray quote makes one cell of all the rows below it. #}
             when regexp_matches(
                 concat_ws(chr(13), {{ cells | join(', ') }}),
-                '\n([^\r\n]*?[{{ header.delimiter }}]){ {{- header.headings | length - 1 -}} }'
+                '\n([^\r\n]*?[{{ header.delimiter }}]){ {{- [positions | length - 1, 1] | max -}} }'
             ) then {{ fail(
                 quoted(file ~ ' has a quote that is not closed, in the row starting "')
                 ~ " || left(coalesce(cell_0, ''), 20) || " ~ quoted('"')
