@@ -15,3 +15,8 @@
 {% macro worst_points(variables, bands, otherwise=0) -%}
     max(case when variable in ('{{ variables | join("', '") }}') then {{ points('value', bands, otherwise) }} end)
 {%- endmacro %}
+
+{#- The sum of `term` with each of the names in place of its %s. -#}
+{% macro sum_over(term, names) -%}
+    {%- for name in names %}{{ term | format(name) }}{{ ' + ' if not loop.last }}{% endfor -%}
+{%- endmacro %}

@@ -31,6 +31,7 @@ def awkward_patient(dataset):
         "itemid charttime valuenum value specimen_id storetime",
         (50885, -1441, 9),
         (50885, -300, 2.5),
+        (50889, 15, 120),
         (51003, 10, None, "<0.01"),
         (50912, 2900, 1.5, "___"),
         (specimen, 20, None, "ART.", 1, 25),

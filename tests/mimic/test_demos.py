@@ -78,13 +78,21 @@ def test_score_components_agree_with_mimic_code(scores):
 
 def test_respiration_differs_only_for_the_stated_causes(scores, warehouses):
     ours, theirs = (frame["sofa_respiration"] for frame in scores)
-    flagged = query("from severity_scores where oasis_mechvent = 9", warehouses["mimic3"])
-    ventilated = ours.index.isin(flagged["stay_id"])
-    ratio_from_200_to_399 = ventilated & ours.isin([1, 2]) & (ours > theirs)
-    no_gas_labelled_arterial = (ours == -1) & (theirs >= 0)
-    on_a_mask_between_checks = (ours == 3) & (theirs == 2)
-    causes = [ratio_from_200_to_399, no_gas_labelled_arterial, on_a_mask_between_checks]
-    assert [cause.sum() for cause in causes] == [12, 3, 1]
+    gases = query("from staging.int_first_day_gases", warehouses["mimic3"])
+    ratio = gases["oxygen_ratio"]
+    # mimic-code gives a ventilated gas 3, 4 or nothing.
+    gases["points"] = np.where(
+        gases["is_ventilated"],
+        np.select([ratio < 100, ratio < 200], [4, 3]),
+        np.select([ratio < 300, ratio < 400], [2, 1]),
+    )
+    their_way = gases.groupby("stay_id")["points"].max().reindex(ours.index)
+    causes = {
+        "ventilated ratio of 200 to 399": (ours != theirs) & (their_way == theirs),
+        "no gas labelled arterial": (ours == -1) & (theirs >= 0),
+        "a single ventilator check": (their_way == 3) & (theirs == 2),
+    }
+    assert [cause.sum() for cause in causes.values()] == [12, 3, 1]
     assert (ours != theirs).sum() == 16
 
 

@@ -1,5 +1,7 @@
 """One build of each release holds synthetic patients, an awkward one, and a twin of each."""
 
+import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,6 +16,15 @@ from tests.mimic.other_futures import differences, store_some_late, twins
 from tests.mimic.raw_tables import append, read_tables, row_counts, write_tables
 
 HOURS = 24
+ROOT = Path(__file__).parents[2]
+
+
+def documented_seeds(folder, dataset):
+    folder.mkdir()
+    examples = re.findall(r"```csv\n(.*?)```", (ROOT / "docs/mimic.md").read_text("utf-8"), re.S)
+    for name, text in zip(["variables.csv", f"{dataset}_items.csv"], examples, strict=True):
+        (folder / name).write_text(text)
+    return folder
 
 
 @pytest.fixture(scope="module", params=["mimic3", "mimic4"])
@@ -24,7 +35,8 @@ def mimic(request, tmp_path_factory):
     tables["d_items"] = tables["d_items"].drop_duplicates("itemid")
     tables, shared_stays = twins(tables, HOURS, rng)
     raw = write_tables(tables, folder / "raw", dataset)
-    with connect(build(raw, folder / "mimic.duckdb", hours=HOURS)) as connection:
+    seeds = documented_seeds(folder / "seeds", dataset)
+    with connect(build(raw, folder / "mimic.duckdb", hours=HOURS, seeds=seeds)) as connection:
         yield SimpleNamespace(
             dataset=dataset,
             tables=tables,
@@ -119,6 +131,17 @@ def test_scores_add_up_their_components(mimic):
     assert mimic.rows(
         "select sofa, sofa_missing, oasis, oasis_missing from severity_scores where stay_id = '1'"
     ) == [(10, 1, 28, 2)]
+
+
+def test_the_manuals_seeds_add_a_variable(mimic):
+    assert mimic.rows("select crp from hourly where stay_id = '1' and hour = 0") == [(120,)]
+
+
+@pytest.mark.parametrize(("name", "has_stay_1"), [("ventilated", True), ("sepsis", False)])
+def test_example_cohorts_choose_some_stays(mimic, name, has_stay_1):
+    chosen = mimic.rows((ROOT / f"dbt_project/analyses/{name}.sql").read_text())
+    assert 0 < len(chosen) < len(mimic.tables["icustays"])
+    assert (("1",) in chosen) == has_stay_1
 
 
 def test_lab_ids_that_mean_something_else_stop_the_build(tmp_path):

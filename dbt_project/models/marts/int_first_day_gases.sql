@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view', schema='staging') }}
 
 -- Each first-day arterial pO2 over the latest FiO2 of the 4 hours up to it. It is ventilated if a
 -- ventilator was charted in the 8 hours up to it, and nothing since says that this stopped.
@@ -18,10 +18,9 @@ latest as (
         gases.stay_id,
         gases.minute,
         gases.value as pao2,
-        {% for variable in ['fio2', 'ventilated', 'off_ventilator'] %}
-            max(case when support.variable = '{{ variable }}' then support.minute end)
-                as {{ variable }}_minute{{ ',' if not loop.last }}
-        {% endfor %}
+        max(case when support.variable = 'fio2' then support.minute end) as fio2_minute,
+        max(case when support.variable = 'ventilated' then support.minute end) as ventilated_minute,
+        max(case when support.variable = 'off_ventilator' then support.minute end) as off_ventilator_minute
     from gases
     inner join support on gases.stay_id = support.stay_id and gases.minute >= support.minute
     group by gases.stay_id, gases.minute, gases.value

@@ -19,10 +19,9 @@ with chartings as (
 with_previous as (
     select
         *,
-        {% for part in ['eye', 'motor', 'verbal'] %}
-            case when minute - lag(minute) over in_order < 360 then lag({{ part }}) over in_order end
-                as previous_{{ part }}{{ ',' if not loop.last }}
-        {% endfor %}
+        case when minute - lag(minute) over in_order < 360 then lag(eye) over in_order end as previous_eye,
+        case when minute - lag(minute) over in_order < 360 then lag(motor) over in_order end as previous_motor,
+        case when minute - lag(minute) over in_order < 360 then lag(verbal) over in_order end as previous_verbal
     from chartings
     window in_order as (partition by stay_id order by minute)
 )

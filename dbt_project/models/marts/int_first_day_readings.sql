@@ -3,15 +3,19 @@
 -- What the scores read: the first 24 hours, both ends included, and labs from 6 hours before.
 -- A shorter window has no first day.
 
+with known as (
+    select * from {{ ref('observations') }} as observations
+    where {{ known_in_window('observations') }}
+)
+
 select
     stay_id,
     variable,
     minute,
     value
-from {{ ref('observations') }} as observations
+from known
 where
-    {{ known_in_window('observations') }}
-    and {{ window_hours() }} >= 24
+    {{ window_hours() }} >= 24
     and minute between -600 and 1440
     and (
         variable in ('fio2', 'ventilated', 'off_ventilator')

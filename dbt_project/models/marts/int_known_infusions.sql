@@ -4,13 +4,18 @@
 -- Values in another unit than the item's usual one are left blank.
 
 with known as (
+    select * from {{ ref('infusions') }} as infusions
+    where {{ known_in_window('infusions') }}
+),
+
+cut as (
     select
         *,
         greatest(start_minute, 0) as minute,
         case when end_minute > {{ window_end() }} then {{ window_end() }} else end_minute end
             as cut_minute
-    from {{ ref('infusions') }} as infusions
-    where {{ known_in_window('infusions') }} and coalesce(end_minute, start_minute) >= 0
+    from known
+    where coalesce(end_minute, start_minute) >= 0
 )
 
 select
@@ -30,4 +35,4 @@ select
         else amount
     end as amount,
     case when lower(coalesce(total_amount_unit, 'ml')) = 'ml' then total_amount end as total_amount
-from known
+from cut

@@ -11,15 +11,11 @@
 
 with totals as (
     select
-        *,
         {% for score, names in components.items() %}
-            {% for name in names %}
-                coalesce({{ score }}_{{ name }}, 0){{ ' +' if not loop.last }}
-            {% endfor %} as {{ score }},
-            {% for name in names %}
-                cast({{ score }}_{{ name }} is null as int){{ ' +' if not loop.last }}
-            {% endfor %} as {{ score }}_missing{{ ',' if not loop.last }}
+            {{ sum_over('coalesce(' ~ score ~ '_%s, 0)', names) }} as {{ score }},
+            {{ sum_over('cast(' ~ score ~ '_%s is null as int)', names) }} as {{ score }}_missing,
         {% endfor %}
+        *
     from {{ ref('int_score_components') }}
 )
 
