@@ -18,6 +18,7 @@ from ml.preprocessing.scaling import Standardiser
 from ml.preprocessing.vital_signs import VITAL_SIGNS, VitalSigns
 from ml.preprocessing.word_vectors import WordVectors
 from ml.state import State
+from ml.warehouse.labelled import TARGETS, Labelled
 from ml.warehouse.stays import Stays
 
 UPDATES_AN_EPOCH = 25
@@ -38,6 +39,8 @@ class EventSettings(Architecture, Schedule):
     # Add the dose given, the time and the duration to the paper's six numbers.
     extra_numbers: bool = True
     knowledge: tuple[str, ...] = ("age", "sex", "icu_type")
+    # Learn later deaths and long stays too, as further targets.
+    auxiliary: bool = True
     # A longer sequence keeps its latest events.
     max_events: int = 1024
 
@@ -64,6 +67,7 @@ PAPER = {
     "word_dimensions": 100,
     "extra_numbers": False,
     "knowledge": (),
+    "auxiliary": False,
     "event_width": 0,
     "pooling": False,
     "dropout": 0.0,
@@ -130,6 +134,9 @@ class EventLstm(NetworkModel):
         fitting = max(stays // UPDATES_AN_EPOCH, SMALLEST_BATCH)
         return replace(self.settings, batch_size=min(self.settings.batch_size, fitting))
 
+    def targets(self, training: Labelled) -> np.ndarray:
+        return training.targets if self.settings.auxiliary else super().targets(training)
+
     def new_network(self) -> RiskNetwork:
         return EventNetwork(
             self.word_vectors.table,
@@ -137,6 +144,7 @@ class EventLstm(NetworkModel):
             len(self.knowledge_scale.mean),
             self.settings,
             self.settings if isinstance(self.settings, Rhythm) else None,
+            TARGETS if self.settings.auxiliary else 1,
         )
 
     def notes(self, stays: Stays) -> dict[str, int]:

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, embedding
+from torch.nn.functional import binary_cross_entropy_with_logits, dropout, embedding
 
-from ml.networks.contract import RiskNetwork
+from ml.networks.contract import Inputs, RiskNetwork
+from ml.networks.multitask import TYPICAL_LOGIT
 from ml.networks.products import LARGE, has_bfloat16
 from ml.networks.recurrence import GATES, PeepholeLstm, Run
 from ml.networks.time_gate import TimeGate
@@ -18,6 +19,8 @@ from ml.networks.time_gate import TimeGate
 BLOCK_STEPS = 16
 # Stays leave in groups, because oneDNN compiles a kernel for each new shape.
 BLOCK_STAYS = 4
+# In the pooled mean, an event this much earlier than another counts 1/e as much.
+RECENCY_HOURS = 15
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Architecture:
     layers: int = 1
     # Width of a layer in which each word weighs its own dose. 0 feeds the event vector as it is.
     event_width: int = 64
-    # Read the mean and the maximum over all steps, besides the last state.
+    # Read a recency-weighted mean and the maximum over all steps, besides the last state.
     pooling: bool = True
     dropout: float = 0.2
     # Of the products in training. `auto` is bfloat16 for wide layers on hardware that has it.
@@ -55,6 +58,7 @@ class EventNetwork(RiskNetwork):
         descriptors: int,
         architecture: Architecture,
         rhythm: Rhythm | None = None,
+        targets: int = 1,
     ) -> None:
         super().__init__()
         self.architecture = architecture
@@ -67,9 +71,17 @@ class EventNetwork(RiskNetwork):
             PeepholeLstm(size, units, _time_gate(units, rhythm)) for size in inputs
         )
         self.pooled = units + width if architecture.pooling else 0
-        self.head = nn.Linear(units + 2 * self.pooled + descriptors, 1)
+        self.head = nn.Linear(units + 2 * self.pooled + descriptors, targets)
+        nn.init.constant_(self.head.bias, TYPICAL_LOGIT)
 
-    def forward(
+    def forward(self, *inputs: Tensor) -> Tensor:
+        logits = self.target_logits(*inputs)
+        return (logits[:, 0] + logits.mean(dim=1)) / 2
+
+    def loss(self, inputs: Inputs, targets: Tensor) -> Tensor:
+        return binary_cross_entropy_with_logits(self.target_logits(*inputs), targets)
+
+    def target_logits(
         self,
         words: Tensor,
         numbers: Tensor,
@@ -85,9 +97,10 @@ class EventNetwork(RiskNetwork):
         steps = torch.arange(1, len(words) + 1, device=words.device)[:, None, None]
         is_real = (steps <= lengths[:, None]).to(numbers.dtype)
         is_last = (steps == lengths[:, None]).to(numbers.dtype)
+        recency = (hours[..., None] / RECENCY_HOURS - 1e9 * (1 - is_real)).softmax(dim=0)
 
         last = numbers.new_zeros(stays, self.architecture.hidden)
-        total = peak = numbers.new_zeros(stays, self.pooled)
+        mean = peak = numbers.new_zeros(stays, self.pooled)
         for first in range(0, len(words), BLOCK_STEPS):
             running = math.ceil(int((host_lengths > first).sum()) / BLOCK_STAYS) * BLOCK_STAYS
             block = slice(first, first + BLOCK_STEPS), slice(running)
@@ -103,12 +116,12 @@ class EventNetwork(RiskNetwork):
             if self.pooled:
                 seen = torch.cat([states, events], dim=-1) if self.encoder else states
                 seen = seen * is_real[block]
-                total = total + _widened(seen.sum(0), stays)
+                mean = mean + _widened((seen * recency[block]).sum(0), stays)
                 peak = torch.maximum(peak, _widened(seen.max(0).values.relu(), stays))
 
-        summary = torch.cat([last, total / lengths.clamp(min=1)[:, None], peak], dim=-1)
+        summary = torch.cat([last, mean, peak], dim=-1)
         summary = dropout(summary, self.architecture.dropout, self.training)
-        return self.head(torch.cat([summary, descriptors], dim=-1))[:, 0]
+        return self.head(torch.cat([summary, descriptors], dim=-1))
 
     def _product_dtype(self) -> torch.dtype:
         precision = self.architecture.precision
@@ -120,7 +133,7 @@ class EventNetwork(RiskNetwork):
 
 class _DoseEncoder(nn.Module):
     """A high dose means one thing for saline and another for norepinephrine, so each word has
-    its own offset and its own slopes on the first two numbers, its amount and rate."""
+    its own offset and its own slopes on the first two numbers, which are doses."""
 
     def __init__(self, words: int, dimensions: int, numbers: int, width: int) -> None:
         super().__init__()

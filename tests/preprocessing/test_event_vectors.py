@@ -28,7 +28,7 @@ def ragged(frame, count):
 
 def stays_with(events, readings=()):
     """Events are dicts. Readings are (stay, variable, minute, value), one an hour at most."""
-    events = pd.DataFrame(events, columns=EVENT).astype({name: float for name in EVENT[2:]})
+    events = pd.DataFrame(events, columns=EVENT).astype(dict.fromkeys(EVENT[2:], float))
     codes, words = pd.factorize(events["word"], sort=True)
     events = events.assign(word=codes, is_bolus=events["is_bolus"] == 1)
     count = events["stay"].max() + 1
@@ -69,7 +69,8 @@ def test_word_vectors_depend_on_the_seed_and_the_algorithm_but_not_on_the_proces
     script = """if True:
         import pickle, sys
         from ml.preprocessing.word_vectors import WordVectors
-        fitted = WordVectors.fit(pickle.load(sys.stdin.buffer), 4, skip_gram=False, window=2, seed=0)
+        stays = pickle.load(sys.stdin.buffer)
+        fitted = WordVectors.fit(stays, 4, skip_gram=False, window=2, seed=0)
         sys.stdout.buffer.write(fitted.vectors.tobytes())"""
     elsewhere = subprocess.check_output(
         [sys.executable, "-c", script],
