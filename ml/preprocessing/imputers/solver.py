@@ -54,7 +54,7 @@ def posterior(
     questions = at.lengths if isinstance(at, Ragged) else np.full(count, len(at))
     minutes = whole_minutes(at["minute"] if isinstance(at, Ragged) else at)
     prior = covariance.at(np.arange(count), np.zeros((count, 1, 1), np.intp)).numpy().ravel()
-    variance = np.repeat(prior, questions)
+    variance: np.ndarray = np.repeat(prior, questions)
     if not isinstance(at, Ragged):
         variance = variance.reshape(count, len(at))
     mean = np.zeros_like(variance)
