@@ -38,7 +38,7 @@ class EventExamples(Examples):
         self, stays: np.ndarray, size: int, rng: np.random.Generator | None = None
     ) -> Iterator[tuple[Tensor, Inputs]]:
         if rng is None:
-            pools = np.zeros(len(stays))
+            pools = np.zeros(len(stays), dtype=int)
         else:
             stays, pools = rng.permutation(stays), np.arange(len(stays)) // (POOL * size)
         order = stays[np.lexsort((-self.lengths[stays], pools))]

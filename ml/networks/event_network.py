@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 import torch
@@ -92,7 +92,7 @@ class EventNetwork(RiskNetwork):
     ) -> Tensor:
         stays = len(lengths)
         dtype = self._product_dtype()
-        runs = [Run(layer, stays, dtype) for layer in self.layers]
+        runs = [Run(cast(PeepholeLstm, layer), stays, dtype) for layer in self.layers]
         table = self.encoder.table(self.word_vectors) if self.encoder else self.word_vectors
         steps = torch.arange(1, len(words) + 1, device=words.device)[:, None, None]
         is_real = (steps <= lengths[:, None]).to(numbers.dtype)
