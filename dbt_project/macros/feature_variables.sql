@@ -2,7 +2,10 @@
 {% macro feature_variables() %}
     {% set variables = ref('variables') %}
     {% if not execute %}
-        {{ return([{'variable': 'heart_rate', 'kind': 'level', 'is_lab': true, 'log_scale': false}]) }}
+        {{ return([
+            {'variable': 'heart_rate', 'kind': 'level', 'is_lab': false, 'log_scale': false},
+            {'variable': 'lactate', 'kind': 'level', 'is_lab': true, 'log_scale': true},
+        ]) }}
     {% endif %}
     {% set rows = [] %}
     {% for row in run_query('select * from ' ~ variables ~ ' where is_feature order by variable') %}

@@ -12,7 +12,7 @@ from pathlib import Path
 import filelock
 
 from ml.errors import IcuriskError
-from ml.warehouse.connection import default_database, open_database, table_names
+from ml.warehouse.connection import default_database, open_database, require_finished, table_names
 from ml.warehouse.dbt_process import start_dbt
 from ml.warehouse.failures import explaining_os_errors
 from ml.warehouse.locate import files_digest, locate
@@ -56,6 +56,8 @@ def build(
                 data = locate(raw, workspace / "raw")
                 dbt.build(data.dataset, seed_files, settings | {"raw": data.folder, "stamp": stamp})
             _fold_log_into(copy)
+            with open_database(copy, read_only=True) as connection:
+                require_finished(connection, db)
         copy.replace(db.resolve())
     return db
 

@@ -17,6 +17,7 @@ _TABLE = re.compile(r"(.+)\.(?:[ct]sv(?:\.gz)?|parquet)", re.IGNORECASE)
 _SET = re.compile(r"set-(\w+)(?:\.tar\.gz|\.tgz|\.tar|\.zip)?", re.IGNORECASE)
 _RECORD = re.compile(r".+\.txt|\d+\.csv", re.IGNORECASE)
 _DATA_SUFFIXES = (".csv", ".tsv", ".gz", ".parquet", ".txt", ".md", *ARCHIVE_SUFFIXES)
+_MIMIC4_MODULES = ("icu", "hosp")
 _MAX_DEPTH = 6  # wget nests MIMIC-IV's tables five folders down
 
 
@@ -53,8 +54,10 @@ def locate(raw: Path, scratch: Path, *, from_archive: bool = False) -> RawData:
 def files_digest(raw: Path) -> str:
     """Changes when a raw file is added, removed or written, without reading any."""
     raw = raw.resolve()
+    if raw.name.lower() in _MIMIC4_MODULES:  # the other module is read too
+        raw = raw.parent
     paths = [raw] if raw.is_file() else []
-    for level in _levels(raw):
+    for level in _levels(raw, _MAX_DEPTH + 2):  # files lie up to two below a dataset's folder
         for folder, names in level:
             paths += [folder / name for name in names if name.lower().endswith(_DATA_SUFFIXES)]
     digest = hashlib.sha256()
@@ -64,10 +67,10 @@ def files_digest(raw: Path) -> str:
     return digest.hexdigest()
 
 
-def _levels(root: Path) -> Iterator[list[tuple[Path, list[str]]]]:
+def _levels(root: Path, depth: int = _MAX_DEPTH) -> Iterator[list[tuple[Path, list[str]]]]:
     """The folders at each depth, with the names in them."""
     folders = [root] if root.is_dir() else []
-    for _ in range(_MAX_DEPTH):
+    for _ in range(depth):
         level, below = [], []
         for folder in folders:
             entries = [e for e in os.scandir(folder) if not e.name.startswith((".", "__MACOSX"))]
@@ -79,7 +82,7 @@ def _levels(root: Path) -> Iterator[list[tuple[Path, list[str]]]]:
 
 def _recognise(folder: Path, names: list[str]) -> RawData | None:
     tables = {match[1].lower(): name for name in names if (match := _TABLE.fullmatch(name))}
-    if folder.name.lower() in ("icu", "hosp") and {"icustays", "admissions"} & tables.keys():
+    if folder.name.lower() in _MIMIC4_MODULES and {"icustays", "admissions"} & tables.keys():
         return RawData("mimic4", folder.parent)
     if "icustays" in tables:
         return RawData(_mimic_version(folder / tables["icustays"]), folder)

@@ -43,7 +43,7 @@ def open_for_scoring(
                 connection = stack.enter_context(connect(data))
                 _require_compatible(connection, data, hours, seeds, min_age)
             else:
-                settings = {"hours": hours, "min_age": min_age, "scoring": True}
+                settings: dict[str, object] = {"hours": hours, "min_age": min_age, "scoring": True}
                 connection = _build_privately(data, merge_seeds(seeds), settings, stack)
         for (problem,) in connection.execute("from dataset_problems order by 1").fetchall():
             warnings.warn(f"In {data}, {problem}", IcuriskWarning, stacklevel=3)

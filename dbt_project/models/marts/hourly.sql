@@ -17,6 +17,7 @@ with readings as (
 ),
 
 {% for name, members in groups.items() %}
+    {% set names = members | map(attribute='variable') %}
     {{ name }} as (
         select
             {% for row in members %}
@@ -27,7 +28,7 @@ with readings as (
             stay_id,
             hour
         from readings
-        where variable in ('{{ members | map(attribute="variable") | join("', '") }}')
+        where variable in ('{{ names | join("', '") }}')
         group by stay_id, hour
     ),
 {% endfor %}
