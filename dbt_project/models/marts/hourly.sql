@@ -4,6 +4,10 @@
     'labs': variables | selectattr('is_lab') | list,
     'charted': variables | rejectattr('is_lab') | list,
 } %}
+{% set columns = [] %}
+{% for row in variables %}
+    {% do columns.append(('labs.' if row.is_lab else 'charted.') ~ adapter.quote(row.variable)) %}
+{% endfor %}
 
 with readings as (
     select
@@ -44,9 +48,7 @@ grid as (
 select
     grid.stay_id,
     grid.hour,
-    {% for row in variables %}
-        {{ 'labs' if row.is_lab else 'charted' }}.{{ adapter.quote(row.variable) }}{{ ',' if not loop.last }}
-    {% endfor %}
+    {{ columns | join(', ') }}
 from grid
 left join labs on grid.stay_id = labs.stay_id and grid.hour = labs.hour
 left join charted on grid.stay_id = charted.stay_id and grid.hour = charted.hour

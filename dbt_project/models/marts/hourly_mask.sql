@@ -1,9 +1,12 @@
 {{ config(materialized='view') }}
 
+{% set columns = [] %}
+{% for row in feature_variables() %}
+    {% do columns.append(adapter.quote(row.variable) ~ ' is not null as ' ~ adapter.quote(row.variable)) %}
+{% endfor %}
+
 select
     stay_id,
     hour,
-    {% for row in feature_variables() %}
-        {{ adapter.quote(row.variable) }} is not null as {{ adapter.quote(row.variable) }}{{ ',' if not loop.last }}
-    {% endfor %}
+    {{ columns | join(', ') }}
 from {{ ref('hourly') }}
