@@ -15,6 +15,7 @@ from ml.warehouse.read import read_build_info, read_stays
 from ml.warehouse.stays import Stays
 
 NOTHING_MEASURED = "no readings in the window"
+MOST_LOST_TO_FOLLOW_UP = 0.1
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,10 @@ class Sample:
         if cohort is not None:
             sample = sample._after("Selected by the cohort query", data)
         sample = sample.keep(has_readings(data.stays), "Has readings in the window")
-        return sample.keep(~np.isnan(sample.data.labels), "Outcome is known")
+        known = ~np.isnan(sample.data.labels)
+        if label == "30-day":
+            _require_follow_up(connection, sample.data.stays.ids[known], sample.data.stays.ids)
+        return sample.keep(known, "Outcome is known")
 
     def keep(self, kept: np.ndarray, criterion: str) -> Self:
         return self if kept.all() else self._after(criterion, self.data.take(kept))
@@ -56,6 +60,17 @@ class Sample:
                 f"Both outcomes are needed, but the {len(self.data)} stays of this cohort "
                 f"hold {int(self.data.labels.sum())} deaths."
             )
+
+
+def _require_follow_up(connection: DuckDBPyConnection, known: np.ndarray, ids: np.ndarray) -> None:
+    """Without follow-up the label is known mainly for deaths, which would inflate every risk."""
+    survivors = connection.sql("select stay_id from cohort where not died_in_hospital").df()
+    survivors = survivors["stay_id"][survivors["stay_id"].isin(ids)]
+    if (lost := (~survivors.isin(known)).mean()) > MOST_LOST_TO_FOLLOW_UP:
+        raise IcuriskError(
+            f"The 30-day outcome is unknown for {lost:.0%} of those who left hospital alive, so "
+            "the rest would overstate mortality. Use in-hospital, or a cohort that was followed up."
+        )
 
 
 def has_readings(stays: Stays) -> np.ndarray:

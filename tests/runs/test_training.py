@@ -140,6 +140,12 @@ def test_a_half_built_warehouse_is_refused(train, synthetic_db, tmp_path):
         train(edited_copy(synthetic_db, tmp_path, "update build_info set finished = false"))
 
 
+def test_the_30_day_label_is_refused_without_follow_up(train, synthetic_db, tmp_path):
+    lost = "update cohort set died_within_30_days = null where not died_in_hospital and age > 60"
+    with pytest.raises(ml.IcuriskError, match="overstate mortality"):
+        train(edited_copy(synthetic_db, tmp_path, lost), label="30-day")
+
+
 def test_a_run_is_never_overwritten(train):
     run = train()
     with pytest.raises(ml.IcuriskError, match="never overwritten"):
