@@ -20,7 +20,7 @@ from ml.models.calibrated import CalibratedModel
 from ml.warehouse.stays import Stays
 
 HOUR_BLOCKS = 4
-ORDERS_FOR_A_STAY = 16
+ORDERS_FOR_A_STAY = 8
 STAYS_FOR_A_COHORT = 64
 DRUGS_FOR_A_COHORT = 15
 COPIES_AT_ONCE = 1024
@@ -73,19 +73,19 @@ def cohort_drivers(model: CalibratedModel, stays: Stays, typical: dict[str, Any]
 def _shapley_values(model: CalibratedModel, parts: Parts, positions: np.ndarray) -> np.ndarray:
     """[position, part] in log-odds, each row from one random order of the parts."""
     rows, count = len(positions), len(parts.parts)
-    # Captum walks all rows in one order. Shuffling each row's columns gives it an order of its own.
-    column_of_part = np.random.default_rng(0).permuted(np.tile(np.arange(count), (rows, 1)), axis=1)
+    ranks = np.random.default_rng(0).permuted(np.tile(np.arange(count), (rows, 1)), axis=1)
+    # An order and its reverse share any interaction of two parts exactly between them.
+    ranks[1::2] = count - 1 - ranks[: rows - 1 : 2]
 
-    def logits(columns: torch.Tensor) -> torch.Tensor:
-        row = np.arange(len(columns)) % rows
-        kept = np.take_along_axis(columns.numpy() > 0, column_of_part[row], axis=1)
+    def logits(turns_taken: torch.Tensor) -> torch.Tensor:
+        row = np.arange(len(turns_taken)) % rows
+        kept = np.take_along_axis(turns_taken.numpy() > 0, ranks[row], axis=1)
         return torch.from_numpy(model.logits(parts.altered(positions[row], kept)))
 
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
-        values = ShapleyValueSampling(logits).attribute(
-            torch.ones(rows, count),
-            n_samples=1,
-            perturbations_per_eval=max(1, COPIES_AT_ONCE // rows),
-        )
-    return np.take_along_axis(values.double().numpy(), column_of_part, axis=1)
+    # Captum walks all rows in one order, so its features are turns. `ranks` says whose.
+    sampler = ShapleyValueSampling(logits)
+    sampler.permutation_generator = lambda turns, _: [range(turns)]
+    values = sampler.attribute(
+        torch.ones(rows, count), n_samples=1, perturbations_per_eval=max(1, COPIES_AT_ONCE // rows)
+    )
+    return np.take_along_axis(values.double().numpy(), ranks, axis=1)

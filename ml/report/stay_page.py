@@ -57,10 +57,9 @@ class StayReport:
             "The difference, in percentage points:",
         ]
         for row in reasons[:MOST_REASONS]:
-            when = ""
-            if blocks := row["blocks"]:
-                start, end = max(blocks, key=lambda block: blocks[block] * row["contribution"])
-                when = f" (most in hours {start} to {end})"
+            shares = {None: row["overall"], **row["blocks"]}
+            block = max(shares, key=lambda each: shares[each] * row["contribution"])
+            when = " (most in hours {} to {})".format(*block) if block else ""
             lines.append(
                 f"{points(row['contribution']):>7}  {row['label']}{when}: {row['recorded']}"
             )

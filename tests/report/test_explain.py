@@ -64,7 +64,7 @@ def test_an_interaction_is_shared_and_summaries_have_no_hours(stays):
     result = attribute_stay(model, stays.take(np.flatnonzero(both(stays))[:1]), typical)
     assert result.contributions["from_hour"].isna().all()
     shares = result.contributions.set_index("label")["contribution"]
-    assert dict(shares / shares.sum()) == pytest.approx({"Age": 0.5, "Heart rate": 0.5}, abs=0.25)
+    assert dict(shares / shares.sum()) == pytest.approx({"Age": 0.5, "Heart rate": 0.5})
     assert set(cohort_drivers(model, stays, typical).index) == {"Age", "Heart rate"}
 
 

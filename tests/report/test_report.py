@@ -75,6 +75,19 @@ def test_a_small_cohort_is_drawn_out_of_fold(train_on_drugs, read_page):
     assert not np.isin(np.array(cells, int), [1, 2, 3, 4]).any()
 
 
+def test_a_split_whose_test_set_holds_no_death_has_a_report(
+    train_on_drugs, synthetic_cohort, tmp_path, read_page
+):
+    stays = synthetic_cohort.stays.descriptors.assign(died=synthetic_cohort.labels)
+    stays = stays.drop_duplicates("patient_id").groupby("died").head(6).sort_values("died")
+    split = ["test"] * 2 + ["train", "validation"] * 5
+    stays[["stay_id"]].assign(split=split).to_csv(tmp_path / "split.csv", index=False)
+    run = train_on_drugs("tiny", model="logistic", split=tmp_path / "split.csv")
+    page, _ = read_page(run.folder / "report.html")
+    assert "all its stays ended alike" in page
+    assert "too few stays or deaths to draw curves" in page
+
+
 def test_a_score_without_a_test_set_has_a_report(train_on_drugs, read_page):
     run = train_on_drugs("no-test", model="sofa", test_fraction=0)
     assert "No test set was held out" in read_page(run.folder / "report.html")[0]

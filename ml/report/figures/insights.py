@@ -58,7 +58,7 @@ def word_map_figure(vectors: pd.DataFrame) -> Figure:
     axes.scatter(*points.T, s=16, color=BLUE, alpha=0.7, linewidths=0)
     axes.margins(0.08, 0.1)
     figure.draw_without_rendering()
-    taken: list[Bbox] = []
+    taken = [Bbox([dot - 2, dot + 2]) for dot in axes.transData.transform(points)]
     for word, point in zip(vectors.index[:MOST_NAMED_WORDS], points, strict=False):
         side = -1 if point[0] > np.mean(axes.get_xlim()) else 1
         name = axes.annotate(
