@@ -28,7 +28,7 @@ class RiskGroups:
         starts = [0]
         for change in np.flatnonzero(np.diff(risks)) + 1:
             if min(change - starts[-1], len(risks) - change) >= size:
-                starts.append(change)
+                starts.append(int(change))
         stays = np.diff([*starts, len(risks)])
         return cls(stays, np.add.reduceat(labels, starts), np.add.reduceat(risks, starts) / stays)
 

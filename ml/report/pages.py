@@ -37,7 +37,7 @@ def risk_text(risk: float) -> str:
 
 def points(contribution: float) -> str:
     """A change of risk, in percentage points."""
-    return f"{100 * contribution:+.1f}".replace("-", "−")
+    return f"{100 * contribution:+z.{1 if abs(contribution) >= 0.001 else 2}f}".replace("-", "−")
 
 
 def render(template: str, **context: Any) -> str:

@@ -17,7 +17,7 @@ Predictions = Mapping[str, tuple[np.ndarray, np.ndarray]]
 
 HEIGHT = 4.0
 GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (3, 3))}
-UNIT_SQUARE = {"xlim": (0, 1), "ylim": (0, 1.01)}
+UNIT_SQUARE: dict[str, Any] = {"xlim": (0, 1), "ylim": (0, 1.01)}
 CALIBRATION_GROUPS = 10
 
 

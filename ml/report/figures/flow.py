@@ -43,7 +43,7 @@ def _box(
     axes: Axes, left: float, row: int, width: float, title: str, count: str, filled: bool = False
 ) -> None:
     corner, colour = (left, row - BOX / 2), BLUE if filled else "#eef3f8"
-    outline = {"boxstyle": "round,pad=0,rounding_size=0.12", "mutation_aspect": 0.6}
+    outline: dict[str, Any] = {"boxstyle": "round,pad=0,rounding_size=0.12", "mutation_aspect": 0.6}
     axes.add_patch(FancyBboxPatch(corner, width, BOX, color=colour, **outline))
     text: dict[str, Any] = {"ha": "center", "va": "center", "size": 8.5}
     text |= {"color": "white"} if filled else {}

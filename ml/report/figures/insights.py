@@ -55,7 +55,7 @@ def word_map_figure(vectors: pd.DataFrame) -> Figure:
     points = centred @ np.linalg.svd(centred, full_matrices=False).Vh[:2].T
     figure, axes = new_axes(4.6, xticks=[], yticks=[])
     axes.set(xlabel="First principal component", ylabel="Second principal component")
-    axes.scatter(*points.T, s=16, color=BLUE, alpha=0.7, linewidths=0)
+    axes.scatter(points[:, 0], points[:, 1], s=16, color=BLUE, alpha=0.7, linewidths=0)
     axes.margins(0.08, 0.1)
     figure.draw_without_rendering()
     taken = [Bbox([dot - 2, dot + 2]) for dot in axes.transData.transform(points)]

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, MultipleLocator
 
-from ml.preprocessing.imputers.names import new_imputer
+from ml.preprocessing.imputers.gp import GpImputer
 from ml.report.figures.style import BLUE, INK, MUTED, new_axes, shortened, styled
 from ml.report.pages import unit_text
 from ml.warehouse.stays import Stays
@@ -23,7 +23,7 @@ def reading_figures(
 ) -> dict[str, Figure]:
     """The named variables' readings. Levels get the band of a GP fitted on `peers`."""
     drawn = np.isin(peers.readings["variable"], stay.readings["variable"])
-    gp = new_imputer("gp").fit(replace(peers, readings=peers.readings.where(drawn)))
+    gp = GpImputer().fit(replace(peers, readings=peers.readings.where(drawn)))
     figures = {}
     for name in names:
         column = stay.variable_names.index(name)

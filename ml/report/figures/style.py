@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from matplotlib import cycler, style
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 INK, MUTED, FAINT = "#1c2733", "#5d6b7a", "#e3e8ee"
 # These stay apart under the common kinds of colour blindness.

@@ -83,7 +83,7 @@ def metavision_inputs(drugs: pd.DataFrame, stays: pd.DataFrame) -> pd.DataFrame:
         ordercategorydescription=np.where(is_bolus, "Drug Push", "Continuous Med"),
         patientweight=rows["weight"],
         totalamount=rows["bag"],
-        totalamountuom=np.where(rows["bag"].isna(), None, "ml"),
+        totalamountuom=pd.Series("ml", rows.index).mask(rows["bag"].isna()),
         isopenbag=0,
         continueinnextdept=0,
     )
