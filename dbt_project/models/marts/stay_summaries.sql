@@ -1,4 +1,5 @@
 {% set series = feature_variables() + derived_series() %}
+{% set statistics, columns = summary_columns(series) %}
 
 with day_before as (
     select
@@ -20,21 +21,32 @@ baselines as (
     from day_before
     where recency = 1
     group by stay_id
+),
+
+-- Pivoting one list a series is several times as quick as pivoting each statistic.
+listed as (
+    select
+        stay_id,
+        variable,
+        {{ list_of(statistics) }} as statistics
+    from {{ ref('hourly_statistics') }}
+),
+
+pivoted as (
+    select
+        {% for row in series %}
+            {{ only_list('statistics', "variable = '" ~ row.variable ~ "'") }} as of_{{ row.variable }},
+        {% endfor %}
+        stay_id
+    from listed
+    group by stay_id
 )
 
 select
     cohort.stay_id
-    {% for row in series %}
-        {% for statistic in statistics_of(row) %}
-            {% set column = row.variable ~ '__' ~ statistic %}
-            {% set source = 'baselines.' ~ column if statistic == 'baseline' else 'of_' ~ row.variable ~ '.' ~ statistic %}
-            {% set value = 'coalesce(' ~ source ~ ', 0)' if statistic.endswith('count') else source %}
-            , cast({{ value }} as float) as {{ column }}
-        {% endfor %}
+    {% for column in columns %}
+        , cast({{ column.sql }} as float) as {{ column.name }}
     {% endfor %}
-from {{ ref('cohort') }} as cohort
+from pivoted
+right join {{ ref('cohort') }} as cohort on pivoted.stay_id = cohort.stay_id
 left join baselines on cohort.stay_id = baselines.stay_id
-{% for row in series %}
-    left join {{ ref('hourly_statistics') }} as of_{{ row.variable }}
-        on cohort.stay_id = of_{{ row.variable }}.stay_id and of_{{ row.variable }}.variable = '{{ row.variable }}'
-{% endfor %}

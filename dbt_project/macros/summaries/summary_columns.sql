@@ -1,0 +1,18 @@
+{#- The statistics in hourly_statistics that are published, and each column's place among them. -#}
+{% macro summary_columns(series) %}
+    {% set statistics, columns, first = [], [], first_index() %}
+    {% for row in series %}
+        {% for statistic in statistics_of(row) %}
+            {% set name = row.variable ~ '__' ~ statistic %}
+            {% if statistic == 'baseline' %}
+                {% do columns.append({'name': name, 'sql': 'baselines.' ~ name}) %}
+            {% else %}
+                {% do statistics.append(statistic) if statistic not in statistics %}
+                {% set cell = 'of_' ~ row.variable ~ '[' ~ (first + statistics.index(statistic)) ~ ']' %}
+                {% set sql = 'coalesce(' ~ cell ~ ', 0)' if statistic.endswith('count') else cell %}
+                {% do columns.append({'name': name, 'sql': sql}) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return((statistics, columns)) }}
+{% endmacro %}
