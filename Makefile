@@ -35,6 +35,10 @@ test: export LOKY_MAX_CPU_COUNT = 1
 test: $(READY)  ## Run the tests; those on real data too if ICURISK_TEST_DATA names it
 	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
+bench: $(READY)  ## Time each feature beside its peer: [PHYSIONET=DIR] [MIMIC3=DIR]
+	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	"$(BIN)/python" -m benchmarks.everything
+
 lint: $(READY)  ## Run ruff, mypy and sqlfluff
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check

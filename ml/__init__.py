@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ml.warehouse.build import build
     from ml.warehouse.connection import query
 
+__version__ = "0.1.0"
 __all__ = ["IcuriskError", "IcuriskWarning", "Run", "build", "compare", "load", "query", "train"]
 
 # Imported on first use, so that `icurisk --help` need not wait for torch and dbt.

@@ -61,7 +61,10 @@ def measure(
 
 def _interval(draws: np.ndarray) -> list[float] | None:
     defined = draws[np.isfinite(draws)]
-    return np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) > len(draws) / 2 else None
+    # Draws that never vary (a recall of 0 in two deaths) would pass for certainty.
+    if len(defined) <= len(draws) / 2 or defined.min() == defined.max():
+        return None
+    return np.quantile(defined, [0.025, 0.975]).tolist()
 
 
 @np.errstate(divide="ignore", invalid="ignore")

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from ml import __version__
 from ml.errors import IcuriskError
 from ml.models.calibrated import CalibratedModel
 from ml.state import load_state, save_state
@@ -38,7 +39,7 @@ class Card:
 
 
 def library_versions() -> dict[str, str]:
-    return {name: version(name) for name in LIBRARIES}
+    return {"icurisk": __version__} | {name: version(name) for name in LIBRARIES}
 
 
 def save_model(card: Card, model: CalibratedModel, folder: Path) -> None:

@@ -1,0 +1,42 @@
+"""What `make bench` runs: every speed benchmark in turn, with its large inputs kept in bench/.
+
+PHYSIONET names a folder of PhysioNet 2012, and MIMIC3 one of the MIMIC-III demo. Without the first,
+the records are synthetic; without the second, the full-size build is left out.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import ml
+from benchmarks.accuracy import SET_A
+from ml.synthetic.write import write_synthetic
+
+WORK = Path("bench")
+
+
+def run(benchmark: str, *arguments: object) -> None:
+    print(f"\n## {benchmark}", flush=True)
+    command = [sys.executable, "-m", f"benchmarks.{benchmark}", *map(str, arguments)]
+    subprocess.run(command, check=True)
+
+
+def main() -> None:
+    real, raw = os.environ.get("PHYSIONET"), WORK / "synthetic"
+    if not real:
+        print("The records are synthetic. Set PHYSIONET to use the real ones.")
+        if not raw.exists():
+            write_synthetic(raw, "physionet2012", stays=4000)
+    db = ml.build(real or raw, WORK / "physionet.duckdb")
+    run("interfaces", *([real] if real else []))
+    run("epochs")
+    run("gp", db, *(["--cohort", SET_A] if real else []))
+    run("phased_lstm", "--db", db)
+    run("training_scale", WORK)
+    if demo := os.environ.get("MIMIC3"):
+        run("mimic_scale", demo, WORK)
+
+
+if __name__ == "__main__":
+    main()
