@@ -1,18 +1,19 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 ICURISK := "$(BIN)/icurisk"
-READY := .venv/ready
+EXTRAS ?= dev
+READY := .venv/ready-$(EXTRAS)
 
 .PHONY: help setup demo train test lint bench
 
 help:  ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## /make \1\t/p' Makefile | expand -t 13
 
-setup: $(READY)  ## Install the pinned versions into .venv
+setup: $(READY)  ## Install the pinned versions into .venv; EXTRAS=dev,spark adds Spark
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
 
 demo: $(READY)  ## Synthetic MIMIC-III files to a warehouse, a model and a report, in demo/

@@ -33,6 +33,10 @@ models:
       custom:
         +enabled: "{{ var('dataset', '') == 'custom' }}"
 
+# Their fixtures stand in for tables, and on Spark the models read folders.
+unit_tests:
+  +enabled: "{{ target.type != 'spark' }}"
+
 seeds:
   icurisk:
     physionet2012_items:

@@ -14,3 +14,14 @@ icurisk:
       settings:
         TimeZone: UTC
         memory_limit: "{{ env_var('ICURISK_MEMORY', '2500MB') }}"
+    # docs/spark.md. The cluster and its resources are Spark's own settings, in spark-defaults.conf.
+    spark:
+      type: spark
+      method: session
+      host: unused
+      schema: main
+      threads: 4
+      server_side_parameters:
+        spark.log.level: ERROR
+        spark.sql.catalogImplementation: in-memory
+        spark.sql.session.timeZone: UTC

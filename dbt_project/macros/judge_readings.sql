@@ -14,7 +14,7 @@ select
     case when fate = 'kept' then stay_id end as stay_id,
     case when fate = 'kept' then cast(floor(minute) as int) end as minute,
     case when fate = 'kept' then cast(ceil(greatest(minute, known_minute)) as int) end as known_minute,
-    case when fate = 'kept' then round(value, 6) end as value
+    case when fate = 'kept' then {{ rounded('value', 6) }} end as value
     {%- for column in keep %}, {{ column }}{% endfor %}
 from (
     select

@@ -1,6 +1,6 @@
 {#- Sums of doubles depend on the order of the rows; sums of decimals do not. -#}
 {% macro stable_sum(value) -%}
-    cast(sum(cast({{ value }} as decimal(18, 6))) as double)
+    cast(sum({{ as_decimal(value) }}) as double)
 {%- endmacro %}
 
 {% macro stable_avg(value) -%}

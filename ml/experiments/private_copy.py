@@ -8,6 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from ml.errors import IcuriskError
 from ml.warehouse.connection import connect, require_finished
 from ml.warehouse.dbt_process import start_dbt
 from ml.warehouse.failures import explaining_os_errors
@@ -19,6 +20,8 @@ from ml.warehouse.seeds import merge_seeds
 @contextmanager
 def open_with_window(db: Path, hours: int) -> Iterator[DuckDBPyConnection]:
     """A connection to a temporary copy of `db` whose marts are rebuilt for `hours`."""
+    if db.is_dir():
+        raise IcuriskError(f"Only Spark can give {db} another window. Build it with {hours} hours.")
     with tempfile.TemporaryDirectory(prefix="icurisk-") as folder:
         copy = Path(folder, DATABASE_NAME)
         with explaining_os_errors(), start_dbt(Path(folder)) as dbt:

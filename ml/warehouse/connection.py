@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from ml.errors import IcuriskError
+from ml.warehouse.spark_folder import create_views, is_spark_folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,12 +39,23 @@ def open_database(db: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
 
 @contextmanager
 def connect(db: Path | str | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A read-only connection."""
+    """A read-only connection to a warehouse file, or to the folder that Spark wrote."""
     path = Path(db or default_database())
-    if not path.is_file():
+    is_folder = is_spark_folder(path)
+    if not is_folder and not path.is_file():
         raise IcuriskError(f"There is no warehouse at {path}. Run `icurisk build RAW` first.")
-    with open_database(path, read_only=True) as connection:
+    with _open_folder(path) if is_folder else open_database(path, read_only=True) as connection:
         yield connection
+
+
+def _open_folder(db: Path) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    try:
+        create_views(connection, db)
+    except duckdb.Error as error:
+        connection.close()
+        raise IcuriskError(f"{db} cannot be opened as a warehouse: {one_line(error)}") from None
+    return connection
 
 
 def table_names(connection: duckdb.DuckDBPyConnection) -> set[str]:
@@ -52,13 +64,14 @@ def table_names(connection: duckdb.DuckDBPyConnection) -> set[str]:
 
 def require_finished(connection: duckdb.DuckDBPyConnection, db: Path) -> None:
     """Refuses anything but a complete, tested warehouse of a format that this release reads."""
+    command = "dbt build --target spark" if db.is_dir() else "icurisk build RAW"
     if "build_info" not in table_names(connection):
-        raise IcuriskError(f"{db} is not a finished warehouse. Run `icurisk build RAW`.")
+        raise IcuriskError(f"{db} is not a finished warehouse. Run `{command}`.")
     [(version, finished)] = connection.execute(
         "select max(format_version), bool_and(finished) from build_info"
     ).fetchall()
     if not finished:
-        raise IcuriskError(f"The last build of {db} did not finish. Run `icurisk build RAW`.")
+        raise IcuriskError(f"The last build of {db} did not finish. Run `{command}`.")
     if version > FORMAT_VERSION:
         raise IcuriskError(f"{db} was built by a newer icurisk. Upgrade, or build it again.")
 

@@ -65,7 +65,10 @@ def _load_macros(**replacements: Callable[..., Any]) -> dict[str, Any]:
         "stop": stop,
         "fromjson": json.loads,
         "modules": SimpleNamespace(re=re),
-        "adapter": SimpleNamespace(dispatch=lambda name, _: context[f"default__{name}"]),
+        "target": SimpleNamespace(type="duckdb"),
+        "adapter": SimpleNamespace(
+            dispatch=lambda name, _: context[f"default__{name}"], quote='"{}"'.format
+        ),
     }
     for template in _templates():
         module = template.make_module(context, shared=True)
@@ -80,7 +83,7 @@ def _load_macros(**replacements: Callable[..., Any]) -> dict[str, Any]:
 def _templates() -> list[jinja2.Template]:
     """One template a macro, so that macros reach each other only through the context."""
     environment = jinja2.Environment(extensions=["jinja2.ext.do"])
-    files = [*(_MACROS / "files").glob("*.sql"), _MACROS / "engines" / "fail.sql"]
+    files = [*(_MACROS / "files").glob("*.sql"), *(_MACROS / "engines").glob("*.sql")]
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     macros = re.findall(r"{% macro .*?endmacro %}", source, re.DOTALL)
     return [environment.from_string(macro) for macro in macros]

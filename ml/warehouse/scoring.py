@@ -18,6 +18,7 @@ from ml.warehouse.locate import locate
 from ml.warehouse.project import DATABASE_NAME
 from ml.warehouse.replay import CompiledBuild, empty_database
 from ml.warehouse.seeds import merge_seeds, read_rows
+from ml.warehouse.spark_folder import is_spark_folder
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -75,7 +76,7 @@ def _build_privately(
 
 def _is_database(path: Path) -> bool:
     if not path.is_file():
-        return False
+        return is_spark_folder(path)
     with path.open("rb") as file:
         return path.suffix == ".duckdb" or file.read(12)[8:] == b"DUCK"
 

@@ -7,15 +7,29 @@
         | map(attribute='node.unique_id') | list %}
     {% set nodes = build_nodes() %}
     {% if not nodes.sources | reject('in', passed) | list %}
-        {% set seeds = graph.nodes['seed.icurisk.variables'].root_path ~ '/dbt_project/seeds' %}
-        create or replace table {{ target.schema }}.seed_files as
-        select parse_filename(filename) as file_name, content
-        from read_text({{ glob_pattern(quoted(seeds), '/*.csv') }});
-
-        update {{ target.schema }}.source_info set finished = true;
+        {{ adapter.dispatch('store_seed_files', 'icurisk')() }}
+        {{ set_finished('source_info', true) }}
     {% endif %}
     {% if not nodes.marts | reject('in', passed) | list %}
-        update {{ target.schema }}.build_info
-        set finished = (select finished from {{ target.schema }}.source_info);
+        {{ set_finished('build_info', true, only_with='source_info') }}
+    {% endif %}
+{% endmacro %}
+
+{% macro default__store_seed_files() %}
+    {% set seeds = graph.nodes['seed.icurisk.variables'].root_path ~ '/dbt_project/seeds' %}
+    create or replace table {{ target.schema }}.seed_files as
+    select parse_filename(filename) as file_name, content
+    from read_text({{ glob_pattern(quoted(seeds), '/*.csv') }});
+{% endmacro %}
+
+{#- With `only_with`, the table is as finished as that one. -#}
+{% macro set_finished(table, finished, only_with=none) %}
+    {{ return(adapter.dispatch('set_finished', 'icurisk')(table, finished, only_with)) }}
+{% endmacro %}
+
+{% macro default__set_finished(table, finished, only_with) %}
+    {% if finished or adapter.get_relation(target.database, target.schema, table) %}
+        update {{ target.schema }}.{{ table }}
+        set finished = {{ '(select finished from ' ~ target.schema ~ '.' ~ only_with ~ ')' if only_with else finished }};
     {% endif %}
 {% endmacro %}

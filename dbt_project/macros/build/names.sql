@@ -1,6 +1,10 @@
 {#- Relations leave out the database, so that views survive when the file is renamed. -#}
 {% macro ref(name) %}
-    {{ return(builtins.ref(name).include(database=false)) }}
+    {% set relation = builtins.ref(name) %}
+    {% if target.type == 'spark' and not relation.is_cte %}
+        {{ return(spark_table(relation.schema, relation.identifier)) }}
+    {% endif %}
+    {{ return(relation.include(database=false)) }}
 {% endmacro %}
 
 {% macro generate_schema_name(custom_schema_name, node) -%}

@@ -5,17 +5,17 @@
     {% endif %}
     {% do [dataset(), window_hours(), min_age(), first_stay_only()] %}
     {% set rebuilds_sources = build_nodes().sources | select('in', selected_resources) | list %}
-    {% if rebuilds_sources and flags.WHICH != 'seed' and not has_raw_files() %}
+    {% do adapter.dispatch('check_engine', 'icurisk')(rebuilds_sources and flags.WHICH != 'seed') %}
+    {{ set_finished('build_info', false) }}
+    {{ set_finished('source_info', false) if rebuilds_sources }}
+{% endmacro %}
+
+{% macro default__check_engine(reads_raw_files) %}
+    {% if reads_raw_files and not has_raw_files() %}
         {{ stop(
             'no raw files in ' ~ raw_folder() ~ '. Run `icurisk download physionet2012` first, or '
             ~ "name a folder: dbt build --vars '{dataset: mimic3, raw: DIR}'"
         ) }}
-    {% endif %}
-    {% if adapter.get_relation(target.database, target.schema, 'build_info') %}
-        update {{ target.schema }}.build_info set finished = false;
-    {% endif %}
-    {% if rebuilds_sources and adapter.get_relation(target.database, target.schema, 'source_info') %}
-        update {{ target.schema }}.source_info set finished = false;
     {% endif %}
 {% endmacro %}
 

@@ -7,6 +7,7 @@
     ((epoch_ms({{ end }}) - epoch_ms({{ start }})) / 60000)
 {%- endmacro %}
 
+{#- epoch_ms rounds, where unix_millis would cut. -#}
 {% macro spark__minutes_between(start, end) -%}
-    ((unix_millis({{ end }}) - unix_millis({{ start }})) / 60000)
+    ((round(unix_micros({{ end }}), -3) - round(unix_micros({{ start }}), -3)) / 60000000)
 {%- endmacro %}

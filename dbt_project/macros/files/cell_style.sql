@@ -17,13 +17,7 @@
     {% set found = [] %}
     {% if clues %}
         {% set query %}
-            select distinct clue
-            from (
-                select unnest(columns(*)) as clue
-                from (select distinct [{{ clues | join(', ') }}] from ({{ scan.query }}))
-            )
-            where clue is not null
-            order by clue
+            select value from {{ distinct_values(clues, scan.query) }} where value is not null order by value
         {% endset %}
         {% set found = probe(query) %}
     {% endif %}
@@ -48,16 +42,16 @@
 {% macro decimal_mark_clue(cell) -%}
     case
         when not contains({{ cell }}, '.') and not contains({{ cell }}, ',') then null
-        when regexp_full_match({{ cell }}, '{{ could_be_thousands() }}') then null
-        when regexp_full_match({{ cell }}, '[-+]?[\d,]*\.\d+') then 'point'
-        when regexp_full_match({{ cell }}, '[-+]?[\d.]*,\d+') then 'comma'
+        when {{ full_match(cell, could_be_thousands()) }} then null
+        when {{ full_match(cell, '[-+]?[\\d,]*\\.\\d+') }} then 'point'
+        when {{ full_match(cell, '[-+]?[\\d.]*,\\d+') }} then 'comma'
     end
 {%- endmacro %}
 
 {% macro date_order_clue(cell) -%}
     case
-        when {{ cell }}[5] = '-' and {{ cell }}[8] = '-' then null
-        when regexp_matches({{ cell }}, '^(1[3-9]|[23]\d)[-/.]\d\d?[-/.]') then 'day first'
-        when regexp_matches({{ cell }}, '^\d\d?[-/.](1[3-9]|[23]\d)[-/.]') then 'month first'
+        when {{ cell }} like '____-__-%' then null
+        when {{ has_match(cell, '^(1[3-9]|[23]\\d)[-/.]\\d\\d?[-/.]') }} then 'day first'
+        when {{ has_match(cell, '^\\d\\d?[-/.](1[3-9]|[23]\\d)[-/.]') }} then 'month first'
     end
 {%- endmacro %}

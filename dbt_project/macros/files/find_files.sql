@@ -1,16 +1,26 @@
 {#- Files in the raw folder or one level down whose lower-case name matches, as relative paths. -#}
 {% macro find_files(name_pattern) %}
+    {{ return(adapter.dispatch('list_files', 'icurisk')(name_pattern) if execute else []) }}
+{% endmacro %}
+
+{% macro default__list_files(name_pattern) %}
     {% set query %}
         select path
         from (
             select parse_filename(file) as path from glob({{ raw_pattern('/*') }})
             union all
             select array_to_string(parse_path(file)[-2:], '/') from glob({{ raw_pattern('/*/*') }})
+            {#- A large table is a folder of parts, named as its one file would be. #}
+            {%- for parts in ['/*.parquet/**', '/*/*.parquet/**'] if dataset() == 'custom' %}
+            union
+            select array_to_string(parse_path(file)[depth + 1:depth + {{ loop.index }}], '/')
+            from glob({{ raw_pattern(parts) }}), (select len(parse_path({{ quoted(raw_folder()) }})) as depth)
+            {%- endfor %}
         )
         where regexp_full_match(lower(parse_filename(path)), '{{ name_pattern }}')
         order by path
     {% endset %}
-    {{ return(probe(query) if execute else []) }}
+    {{ return(probe(query)) }}
 {% endmacro %}
 
 {#- A table's file, or none. -#}

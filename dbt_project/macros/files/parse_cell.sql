@@ -1,15 +1,16 @@
 {#- The select items for one column of a file that a person saved; `stored_as` is its SQL type. -#}
 {% macro parse_cell(cell, stored_as, name, type, style) -%}
     {%- set is_text = stored_as == 'varchar' -%}
-    {%- set text = cell if is_text else 'cast(' ~ cell ~ ' as varchar)' -%}
     {%- set place = quoted(style.file ~ ', column ' ~ name) -%}
+    {%- set text = cell if is_text else as_text(cell, stored_as, place) -%}
 
     {%- if type == 'text' -%}
         {{ text }} as {{ name }}
     {%- elif type == 'id' -%}
         {#- pandas saves whole numbers as 7.0 once one of them is missing. -#}
         case
-            when ends_with({{ text }}, '.0') then regexp_replace({{ text }}, '^(\d+)\.0$', '\1')
+            when {{ text }} not like '%.0' then {{ text }}
+            when {{ full_match(text, '\\d+\\.0') }} then replace({{ text }}, '.0', '')
             else {{ text }}
         end as {{ name }}
     {%- elif type == 'yes_no' -%}
@@ -47,7 +48,7 @@
         {{ parsed }},
         case
             when lower({{ text }}) not in
-                ('', 'na', 'n/a', '#n/a', 'nan', 'nat', 'null', 'none', 'unknown', '\n', '-', '–', '.', '?')
+                ('', 'na', 'n/a', '#n/a', 'nan', 'nat', 'null', 'none', 'unknown', {{ quoted('\\n') }}, '-', '–', '.', '?')
                 then {{ refuse_cell(text, place, complaint) }}
         end
     )

@@ -4,7 +4,7 @@
         case
             when {{ decimal_mark }} in ('point', 'unknown') and not contains({{ text }}, ',')
                 then {{ text }}
-            when regexp_full_match({{ text }}, '{{ could_be_thousands() }}')
+            when {{ full_match(text, could_be_thousands()) }}
                 then case {{ decimal_mark }}
                     when 'point' then replace({{ text }}, ',', '')
                     when 'comma' then translate({{ text }}, ',.', '.')
@@ -13,22 +13,22 @@
                         'could be a decimal or thousands. Save numbers with a decimal point only.'
                     ) }}
                 end
-            when regexp_full_match({{ text }}, '[-+]?\d{1,3}(\.\d{3})+,\d+|[-+]?\d{1,3}(\.\d{3}){2,}')
+            when {{ full_match(text, '[-+]?\\d{1,3}(\\.\\d{3})+,\\d+|[-+]?\\d{1,3}(\\.\\d{3}){2,}') }}
                 then translate({{ text }}, ',.', '.')
-            when regexp_full_match({{ text }}, '[-+]?\d{1,3}(,\d{3})+(\.\d+)?') and {{ text }} not like '0%'
+            when {{ full_match(text, '[-+]?\\d{1,3}(,\\d{3})+(\\.\\d+)?') }} and {{ text }} not like '0%'
                 then replace({{ text }}, ',', '')
             else replace({{ text }}, ',', '.')
         end
     {%- endset -%}
-    try_cast({{ with_point }} as double)
+    {{ as_double(with_point) }}
 {%- endmacro %}
 
 {#- 1 250 and 1'250 are 1250. -#}
 {% macro without_digit_groups(text) -%}
     case
         when length({{ text }}) > 4
-            and regexp_full_match({{ text }}, '[-+]?\d{1,3}([ \x{a0}\x{202f}''’]\d{3})+([.,]\d+)?')
-            then regexp_replace({{ text }}, '[^-\d.,]', '', 'g')
+            and {{ full_match(text, "[-+]?\\d{1,3}([ \\x{a0}\\x{202f}'’]\\d{3})+([.,]\\d+)?") }}
+            then {{ without_matches(text, '[^-\\d.,]') }}
         else {{ text }}
     end
 {%- endmacro %}
@@ -36,5 +36,13 @@
 {% macro could_be_thousands() -%} [-+]?[1-9]\d{0,2}[.,]\d{3} {%- endmacro %}
 
 {% macro finite(number) -%}
+    {{ adapter.dispatch('finite', 'icurisk')(number) }}
+{%- endmacro %}
+
+{% macro default__finite(number) -%}
     case when isfinite({{ number }}) then {{ number }} end
+{%- endmacro %}
+
+{% macro spark__finite(number) -%}
+    case when abs({{ number }}) < double('inf') then {{ number }} end
 {%- endmacro %}

@@ -3,6 +3,10 @@
     would drop "PM" and the offset, and take 01-02-15 for the year 1.
 -#}
 {% macro parse_time(text, date_order, place) -%}
+    {{ adapter.dispatch('parse_time', 'icurisk')(text, date_order, place) }}
+{%- endmacro %}
+
+{% macro default__parse_time(text, date_order, place) -%}
     {%- set parts = 'regexp_extract(' ~ text ~ ", '" ~ time_pattern() ~ "', ['day', 'clock', 'half', 'zone'])" -%}
     {%- set orders = {'day first': ['%d', '%m'], 'month first': ['%m', '%d']} -%}
     {%- set numeric = [] -%}
@@ -47,5 +51,5 @@
 {%- endmacro %}
 
 {% macro has_time_zone(text) -%}
-    regexp_matches({{ text }}, '(?i):\d\d(\.\d+)?\s*([ap]m)?\s*(z|utc|gmt|[-+]\d)')
+    {{ has_match(text, '(?i):\\d\\d(\\.\\d+)?\\s*([ap]m)?\\s*(z|utc|gmt|[-+]\\d)') }}
 {%- endmacro %}

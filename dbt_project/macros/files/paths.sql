@@ -1,6 +1,11 @@
 {#- Text as a SQL literal. -#}
 {% macro quoted(text) -%}
-    '{{ text | replace("'", "''") }}'
+    {%- if target.type == 'spark' -%}
+        {#- Spark would fill in ${name}. -#}
+        '{{ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '$\\{') }}'
+    {%- else -%}
+        '{{ text | replace("'", "''") }}'
+    {%- endif -%}
 {%- endmacro %}
 
 {#- DuckDB reads every path as a pattern, so the wildcards in a real one are escaped. -#}

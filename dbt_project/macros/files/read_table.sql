@@ -21,7 +21,7 @@
     {% set cell_types = ['text', 'id', 'number', 'yes_no', 'time', 'reading'] %}
     {% set by_hand = columns.values() | select('in', cell_types) | list | length > 0 %}
     {% set scan = scan_parquet(file, columns) if file.lower().endswith('.parquet')
-        else scan_csv(file, columns, by_hand) %}
+        else adapter.dispatch('scan_csv', 'icurisk')(file, columns, by_hand) %}
 
     {% set missing = columns | reject('in', scan.types) | reject('in', optional) | list %}
     {% if missing %}
@@ -33,7 +33,7 @@
         (
             select
             {%- for name, type in columns.items() %}
-                {%- set cell = name if name in scan.types else 'cast(null as varchar)' %}
+                {%- set cell = name if name in scan.types else 'cast(null as string)' %}
                 {% if by_hand -%}
                     {{ parse_cell(cell, scan.types.get(name, 'varchar'), name, type, style) }}
                 {%- else -%}

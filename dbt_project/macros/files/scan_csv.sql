@@ -2,7 +2,7 @@
     A query for the wanted columns that a CSV file has, and their types. The header is the line
     that names most of them, and it gives the delimiter; nothing is guessed from the rows.
 -#}
-{% macro scan_csv(file, columns, by_hand) %}
+{% macro default__scan_csv(file, columns, by_hand) %}
     {% set header = csv_header(file, columns) %}
     {% set positions = column_positions(file, header.headings, columns) %}
     {% set types = {} %}

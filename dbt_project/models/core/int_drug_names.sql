@@ -2,6 +2,8 @@
 
 -- Each label and pair of units that was charted, with its drug's name and usual units.
 
+{% set label = 'lower(' ~ trimmed('source_item') ~ ')' %}
+
 with charted as (
     select distinct
         item as source_item,
@@ -14,11 +16,11 @@ with charted as (
 bracketed as (
     select
         *,
-        lower(trim(source_item)) as label,
+        {{ label }} as label,
         -- Some sources put the rate's unit in the label, as in "Heparin (units/hr)".
         case
             when source_rate_unit = ''
-                then regexp_extract(lower(trim(source_item)), '[(]([^()]*/[^()]*|unknown|)[)]$', 0)
+                then regexp_extract({{ label }}, {{ quoted('[(]([^()]*/[^()]*|unknown|)[)]\\z') }}, 0)
             else ''
         end as brackets
     from charted
@@ -29,7 +31,7 @@ labelled as (
         source_item,
         source_rate_unit,
         source_amount_unit,
-        trim(substr(label, 1, length(label) - length(brackets))) as label,
+        {{ trimmed('substr(label, 1, length(label) - length(brackets))') }} as label,
         case
             when brackets = '' then nullif(source_rate_unit, '')
             else coalesce(nullif(translate(brackets, '()', ''), ''), 'unknown')

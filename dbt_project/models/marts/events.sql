@@ -4,9 +4,9 @@ with administrations as (
         administrations.minute,
         administrations.end_minute,
         administrations.item as word,
-        round(administrations.amount, 6) as amount,
+        {{ rounded('administrations.amount', 6) }} as amount,
         administrations.total_amount,
-        round(administrations.rate, 6) as rate,
+        {{ rounded('administrations.rate', 6) }} as rate,
         administrations.is_bolus
     from {{ ref('int_administrations') }} as administrations
     inner join {{ ref('cohort') }} as cohort on administrations.stay_id = cohort.stay_id

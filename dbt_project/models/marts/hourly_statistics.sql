@@ -1,6 +1,6 @@
 -- One row a cohort stay and series. Statistics of hourly values rather than of readings, so that a
 -- monitor sampled every five minutes and a chart written every hour give the same summaries.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='table' if target.type == 'spark' else 'ephemeral', schema='staging') }}
 {% set hours = window_hours() %}
 {% set series = feature_variables() + derived_series() %}
 
@@ -32,7 +32,7 @@ terms as (
         hour,
         cast(value as double) as value,
         cast(value as double) * value as square,
-        cast(power(2, (hour - {{ hours }}) / {{ hours / 8 }}) as float) as recency,
+        cast(power(2, (hour - {{ hours }}) * 8 / {{ hours }}) as float) as recency,
         case when hour < {{ hours / 8 }} then value end as early,
         case when hour + 1 > {{ hours / 2 }} then value end as second_half,
         case when hour + 1 > {{ hours * 3 / 4 }} then value end as late,

@@ -28,7 +28,7 @@ latest as (
 
 select
     latest.stay_id,
-    round(latest.pao2 / max(support.value), 6) as oxygen_ratio,
+    {{ rounded('latest.pao2 / max(support.value)', 6) }} as oxygen_ratio,
     coalesce(
         latest.ventilated_minute >= greatest(latest.minute - 480, latest.off_ventilator_minute),
         false

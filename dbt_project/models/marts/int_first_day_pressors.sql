@@ -11,8 +11,8 @@ with graded as (
         case
             when item = 'dobutamine' then 2
             when item = 'dopamine'
-                then {{ points('round(coalesce(rate, 0), 1)', [('> 15', 4), ('> 5', 3)], 2) }}
-            else {{ points('round(coalesce(rate, 0), 3)', [('> 0.1', 4)], 3) }}
+                then {{ points(rounded('coalesce(rate, 0)', 1), [('> 15', 4), ('> 5', 3)], 2) }}
+            else {{ points(rounded('coalesce(rate, 0)', 3), [('> 0.1', 4)], 3) }}
         end as grade
     from {{ ref('int_administrations') }}
     where
@@ -25,7 +25,7 @@ select
     stay_id,
     case
         {% for grade in [4, 3, 2] %}
-            when round(sum(case when grade >= {{ grade }} then minutes end), 3) >= 60 then {{ grade }}
+            when {{ rounded('sum(case when grade >= ' ~ grade ~ ' then minutes end)', 3) }} >= 60 then {{ grade }}
         {% endfor %}
     end as grade
 from graded

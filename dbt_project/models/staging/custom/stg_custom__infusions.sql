@@ -31,7 +31,7 @@
         amount,
         unit as amount_unit,
         total_amount,
-        cast(null as varchar) as total_amount_unit,
+        cast(null as string) as total_amount_unit,
         amount is not null and rate is null and coalesce(end_minute <= start_minute + 1, true) as is_bolus,
         case
             when item is null then 'no item'

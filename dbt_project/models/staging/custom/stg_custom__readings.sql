@@ -2,6 +2,7 @@
     'stay_id': 'id', 'time': 'time', 'variable': 'text', 'value': 'reading', 'unit': 'text',
 } %}
 {% set file = find_table('observations') or 'observations' %}
+{% set no_conversion = 'null as factor, null as shift, null as fallback_factor, null as fallback_shift' %}
 
 with named_items as (
     select
@@ -12,10 +13,11 @@ with named_items as (
         fallback_factor,
         fallback_shift
     from {{ ref('custom_items') }}
-    union all by name
+    union all
     select
         variable as item,
-        variable
+        variable,
+        {{ no_conversion }}
     from {{ ref('variables') }}
     where variable not in (select custom_items.item from {{ ref('custom_items') }} as custom_items)
 ),
@@ -23,10 +25,11 @@ with named_items as (
 -- A row that states its unit is converted by that alone, so it gets an item with no conversion.
 items as (
     select * from named_items
-    union all by name
+    union all
     select
         '=' || variable as item,
-        variable
+        variable,
+        {{ no_conversion }}
     from {{ ref('variables') }}
 ),
 
@@ -48,10 +51,13 @@ units as (
         factor,
         shift
     from {{ ref('units') }}
-    union all by name
+    union all
     select
         unit,
-        unit as spelling
+        unit as spelling,
+        null as variable,
+        null as factor,
+        null as shift
     from {{ ref('variables') }}
 ),
 
@@ -66,7 +72,7 @@ conversions as (
         on units.unit = variables.unit and coalesce(units.variable = variables.variable, true)
     qualify row_number() over (
         partition by variables.variable, {{ spelling('units.spelling') }}
-        order by units.variable nulls last, units.spelling, units.factor
+        order by units.variable nulls last, units.spelling, units.factor nulls last
     ) = 1
 ),
 

@@ -20,7 +20,7 @@ qualify case
     when admitted_at is null then {{ fail(file ~ " || ' has no admitted_at for stay ' || stay_id") }}
     when count(*) over (partition by stay_id) > 1
         then {{ fail(file ~ " || ' has stay ' || stay_id || ' twice, with different facts'") }}
-    when regexp_full_match(sex, '[\d.]+|true|false')
+    when {{ full_match('sex', '[0-9.]+|true|false') }}
         then {{ fail(file ~ " || ' gives sex as a code. Write female or male.'") }}
     else true
 end

@@ -23,8 +23,8 @@ select
     timed.stay_id,
     -- A stay with no patient is its own, under an id that no real patient can share.
     coalesce(timed.patient_id, 'stay ' || timed.stay_id) as patient_id,
-    cast(null as varchar) as admission_id,
-    cast(null as varchar) as admission_type,
+    cast(null as string) as admission_id,
+    cast(null as string) as admission_type,
     timed.admitted_at,
     timed.discharged_at,
     cast(null as timestamp) as hospital_admitted_at,
@@ -35,8 +35,8 @@ select
         when lower(timed.sex) in ('m', 'male', 'man') then 'male'
     end as sex,
     coalesce(icu_types.icu_type, 'other') as icu_type,
-    cast(null as varchar) as race,
-    cast(null as varchar) as year_group,
+    cast(null as string) as race,
+    cast(null as string) as year_group,
     timed.discharged_at_minute as discharge_minute,
     cast(null as double) as hospital_discharge_minute,
     case when not timed.is_death_dated_only then timed.died_at_minute end as death_minute,

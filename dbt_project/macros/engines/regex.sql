@@ -1,0 +1,24 @@
+{#- Regular expressions. A pattern must mean the same to RE2 and to Java: end it with \z, not $. -#}
+{% macro full_match(text, pattern) -%}
+    {{ adapter.dispatch('full_match', 'icurisk')(text, quoted(pattern)) }}
+{%- endmacro %}
+
+{% macro default__full_match(text, pattern) -%} regexp_full_match({{ text }}, {{ pattern }}) {%- endmacro %}
+
+{% macro spark__full_match(text, pattern) -%} regexp_like({{ text }}, '^(?:' || {{ pattern }} || ')\\z') {%- endmacro %}
+
+{% macro has_match(text, pattern) -%}
+    {{ adapter.dispatch('has_match', 'icurisk')(text, quoted(pattern)) }}
+{%- endmacro %}
+
+{% macro default__has_match(text, pattern) -%} regexp_matches({{ text }}, {{ pattern }}) {%- endmacro %}
+
+{% macro spark__has_match(text, pattern) -%} regexp_like({{ text }}, {{ pattern }}) {%- endmacro %}
+
+{% macro without_matches(text, pattern) -%}
+    {{ adapter.dispatch('without_matches', 'icurisk')(text, quoted(pattern)) }}
+{%- endmacro %}
+
+{% macro default__without_matches(text, pattern) -%} regexp_replace({{ text }}, {{ pattern }}, '', 'g') {%- endmacro %}
+
+{% macro spark__without_matches(text, pattern) -%} regexp_replace({{ text }}, {{ pattern }}, '') {%- endmacro %}
