@@ -32,10 +32,6 @@ class RiskGroups:
         stays = np.diff([*starts, len(risks)])
         return cls(stays, np.add.reduceat(labels, starts), np.add.reduceat(risks, starts) / stays)
 
-    @property
-    def death_rate(self) -> float:
-        return self.deaths.sum() / self.stays.sum()
-
     def roc(self) -> Curve:
         """False positive rate and sensitivity."""
         survivors = np.r_[0, np.cumsum(self.stays - self.deaths)]

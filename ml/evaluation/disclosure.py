@@ -1,9 +1,9 @@
 """Rules that keep single stays out of whatever is shared."""
 
-import numpy as np
 import pandas as pd
 
 from ml.evaluation.profile import FEWEST_STAYS
+from ml.preprocessing.word_vectors import patients_by_word
 from ml.warehouse.stays import Stays
 
 SMALLEST_CELL = 5
@@ -27,8 +27,6 @@ def shown_counts(counts: pd.Series, out_of: pd.Series | None = None) -> dict[str
 
 def common_words(stays: Stays) -> list[str]:
     """The events' words, the most widely used first. A rare one could point to its patient."""
-    patient = pd.factorize(stays.patients)[0][stays.events.stay]
-    uses = pd.unique(patient.astype(np.int64) * len(stays.words) + stays.events["word"])
-    patients = pd.Series(uses % max(len(stays.words), 1)).value_counts().sort_index()
+    patients = pd.Series(patients_by_word(stays))
     patients = patients[patients >= FEWEST_STAYS].sort_values(ascending=False, kind="stable")
     return [stays.words[code] for code in patients.index]

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ml.evaluation.profile import variable_profile
+from ml.evaluation.disclosure import common_words
+from ml.evaluation.profile import FEWEST_STAYS, variable_profile
 from ml.warehouse.ragged import Ragged
 from ml.warehouse.stays import Stays
 
@@ -14,10 +15,11 @@ DOSE_COLUMNS = ("amount", "total_amount", "rate", "is_bolus")
 
 
 def describe_typical(stays: Stays) -> dict[str, Any]:
-    """Plain JSON. Whatever most stays lack, the typical stay lacks too."""
+    """Plain JSON. It lacks whatever most stays lack, or too few have to stay anonymous."""
     hours_measured = np.median((~np.isnan(stays.grid)).sum(axis=1), axis=0).astype(int)
     profile = variable_profile(stays)
-    common = stays.summaries.loc[:, stays.summaries.notna().mean() > 0.5]
+    known = stays.summaries.count()
+    common = stays.summaries.loc[:, (known > len(stays) / 2) & (known >= FEWEST_STAYS)]
     descriptors = {name: stays.descriptors[name].mode().get(0) for name in ("sex", "icu_type")}
     ages = stays.descriptors["age"].dropna()
     return {
@@ -35,7 +37,8 @@ def describe_typical(stays: Stays) -> dict[str, Any]:
 def _typical_events(stays: Stays) -> dict[str, dict[str, Any]]:
     events, typical = stays.events, {}
     stay, duration = events.stay, np.fmax(events["end_minute"] - events["minute"], 0)
-    for code in np.flatnonzero(np.bincount(events["word"]) > len(stays) / 2):
+    is_frequent = np.bincount(events["word"], minlength=len(stays.words)) > len(stays) / 2
+    for code in np.flatnonzero(is_frequent & np.isin(stays.words, common_words(stays))):
         its = events["word"] == code
         if count := int(np.median(np.bincount(stay[its], minlength=len(stays)))):
             rows = pd.DataFrame({name: events[name][its] for name in DOSE_COLUMNS})

@@ -13,7 +13,7 @@ from ml.warehouse.stays import Stays
 
 # Rarer words count as unknown. That teaches a network what to make of an unknown word, and keeps
 # text typed for a single patient out of the saved model.
-FEWEST_STAYS = 2
+FEWEST_PATIENTS = 2
 # A vocabulary of drugs is small: it settles after about this many events, however many stays.
 EVENTS_TO_SEE = 1_000_000
 MOST_PASSES = 30
@@ -30,8 +30,7 @@ class WordVectors:
         from gensim.models import Word2Vec  # slow to import, and scoring does without
 
         events = stays.events
-        uses = pd.DataFrame({"word": events["word"], "stay": events.stay}).drop_duplicates()
-        is_common = np.bincount(uses["word"], minlength=len(stays.words)) >= FEWEST_STAYS
+        is_common = patients_by_word(stays) >= FEWEST_PATIENTS
         names = np.array(stays.words, dtype=object)
         words = sorted(names[is_common])
         if not words:
@@ -66,6 +65,13 @@ class WordVectors:
 
     def state(self) -> State:
         return {"words": self.words, "vectors": self.vectors}
+
+
+def patients_by_word(stays: Stays) -> np.ndarray:
+    """How many patients have an event of each of `stays.words`."""
+    patient, words = pd.factorize(stays.patients)[0][stays.events.stay], len(stays.words)
+    uses = pd.unique(patient.astype(np.int64) * words + stays.events["word"])
+    return np.bincount(uses % max(words, 1), minlength=words)
 
 
 def nearest_words(word_vectors: State, word: str, count: int = 10) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from ml.evaluation.curves import RiskGroups
 from ml.evaluation.disclosure import shown_counts
+from ml.evaluation.typical import describe_typical
 
 
 def predictions(count, seed=0):
@@ -47,3 +48,10 @@ def test_a_small_count_cannot_be_had_by_subtraction():
 def test_the_outcomes_of_a_tiny_group_cannot_be_had_by_subtraction():
     deaths, stays = pd.Series({"a": 117, "b": 107, "c": 0}), pd.Series({"a": 874, "b": 723, "c": 1})
     assert shown_counts(deaths, stays) == {"a": ("", 117), "b": ("about", 110), "c": ("under", 5)}
+
+
+def test_the_typical_stay_of_a_handful_holds_none_of_their_values(synthetic_cohort):
+    many = describe_typical(synthetic_cohort.stays)
+    few = describe_typical(synthetic_cohort.stays.take(np.arange(5)))
+    assert all([many["variables"], many["summaries"], many["events"]["infusions"]])
+    assert not any([few["variables"], few["summaries"], few["events"]["infusions"]])

@@ -37,7 +37,7 @@ def stays_with(events, readings=()):
     for stay, variable, minute, value in rows:
         grid[stay, minute // 60, variable] = value
     table = pd.DataFrame(rows, columns=["stay", "variable", "minute", "value"], dtype=np.int32)
-    descriptors = pd.DataFrame({"icu_type": ["medical"] * count})
+    descriptors = pd.DataFrame({"icu_type": "medical", "patient_id": range(count)})
     return Stays(
         48,
         tuple(Variable(name, name, "", "level", 0, 300, False) for name in NAMES),
@@ -80,6 +80,12 @@ def test_word_vectors_depend_on_the_seed_and_the_algorithm_but_not_on_the_proces
     assert embed(CORPUS).vectors.tobytes() == elsewhere
     assert embed(CORPUS, seed=1).vectors.tobytes() != elsewhere
     assert embed(CORPUS, skip_gram=True).vectors.tobytes() != elsewhere
+
+
+def test_a_word_of_one_readmitted_patient_is_not_saved():
+    stays = documents("a b private", "a b private", "a b")
+    stays = replace(stays, descriptors=stays.descriptors.assign(patient_id=["1", "1", "2"]))
+    assert embed(stays).words == ["a", "b"]
 
 
 def test_words_are_matched_by_name_and_rare_or_new_ones_are_unknown():
