@@ -67,7 +67,7 @@ def test_a_small_cohort_is_drawn_out_of_fold(train_on_drugs, read_page):
     )
     page, _ = read_page(run.folder / "report.html")
     assert "The test set is too small to draw" in page
-    assert "do not show that the model ranks patients better than chance" in page
+    assert "Too few stays ended each way" in page
     assert "emphasis" in figure_names(run.folder)
     characteristics = page[page.index(">Sex<", page.index("Patient characteristics")) :]
     cells = re.findall(r"<td>(\d+)", characteristics[: characteristics.index("</table>")])
