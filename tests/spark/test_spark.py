@@ -112,8 +112,9 @@ def test_every_table_equals_duckdbs(built):
             )
             assert found.columns == expected.columns, table
             assert found.fetchall() == expected.fetchall(), table
-        awkward = "select count(distinct word) from events where stay_id = '30000001'"
-        assert spark.sql(awkward).fetchall() == [(5,)]
+        awkward = "select distinct word from events where stay_id = '30000001' order by word"
+        words = [word for (word,) in spark.sql(awkward).fetchall()]
+        assert words == ["heparin", "norepinephrine", "o'dd", "émulsion"]
 
 
 def test_the_seeds_in_force_are_kept(built):
