@@ -136,6 +136,14 @@ def test_records_as_people_save_them(physionet, read_tables, clean, tmp_path):
     assert read_tables(raw, *READINGS) == clean[1]
 
 
+def test_a_records_decimals_show_what_its_thousands_mean(read_tables, clean, tmp_path):
+    text = "Time\tParameter\tValue\n0:00\tRecordID\t9\n0:10\tTemp\t36.6\n0:10\tUrine\t1,250\n"
+    for record in [text, text.translate(str.maketrans(".,", ",."))]:
+        (tmp_path / "9.txt").write_text(record)
+        values = read_tables(tmp_path / "9.txt", "select value from observations")
+        assert values == [[(36.6,), (1250,)]]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -144,6 +152,8 @@ def test_records_as_people_save_them(physionet, read_tables, clean, tmp_path):
         ("Time,Parameter,Value\n00:00,RecordID,140001\n", "record 140001 is in both"),
         ("Time,Parameter,Value\n00:00,RecordID,9\n00:10,Temp,36,6\n", "as many cells"),
         ("Time,Parameter,Value\n00:00,RecordID,9\n0.25,HR,80\n", '"0.25" is not a time'),
+        ("Time,Parameter,Value\n00:00,RecordID,9\n1:37:00 PM,HR,80\n", "is a time of day"),
+        ("Time;Parameter;Value\n00:00;RecordID;9\n00:10;Urine;1.250\n", "decimal or thousands"),
         ("Time,Parameter,Value\n00:00,RecordID,9\n00:10,Temp°,1\n", "140009.txt is not UTF-8"),
     ],
 )

@@ -50,6 +50,7 @@ REFUSED = {
     "is not a date and time": with_times("2024-03-13 14:05", "2024-02-30 09:00"),
     "no times of day": with_times("2024-03-13", "2024-04-02"),
     "decimal or thousands": CLEAN.replace("1250.5", '"1,250"'),
+    "1.250. could be a decimal": SEMICOLONS.replace("1250,5", "1.250").replace("7,345", "7"),
     "more cells than its header": CLEAN.replace("7.345,0", "7,1,0"),
     "neither yes nor no": CLEAN.replace(",0\n", ",2\n"),
     "no column named died": CLEAN.replace("died", "dead"),
@@ -79,3 +80,16 @@ def test_packed_files_are_read_whole_or_not_at_all(tmp_path, name):
     assert read(tmp_path / name, content) == EXPECTED
     with pytest.raises(IcuriskError, match=f"{name} is truncated or damaged"):
         read(tmp_path / name, content[:-9])
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.parquet"])
+def test_a_missing_patient_or_unit_is_not_a_name(tmp_path, name):
+    words = ["NA", "NULL", "\\N", "", "unknown", " x "]
+    frame = pd.DataFrame({"variable": "Na", "patient_id": words, "unit": words})
+    write = frame.to_csv if name.endswith("csv") else frame.to_parquet
+    write(tmp_path / name, index=False)
+    columns = {"variable": "text", "patient_id": "id", "unit": "text"}
+    table = read_saved_table(tmp_path / name, columns, ["patient_id", "unit"]).fillna("missing")
+    assert set(table["variable"]) == {"Na"}
+    assert list(table["patient_id"]) == ["missing"] * 5 + ["x"]
+    assert list(table["unit"]) == ["missing"] * 4 + ["unknown", "x"]

@@ -1,6 +1,7 @@
 {#-
     How a file writes numbers and dates, judged by the cells that can be read only one way.
     `decimal_mark` and `date_order` are 'unknown' if there are none, 'mixed' if they disagree.
+    Semicolons go with decimal commas, so there even 1.250 needs a cell that shows the mark.
 -#}
 {% macro cell_style(file, scan, columns, optional) %}
     {% set clues = [] %}
@@ -27,9 +28,10 @@
             {{ stop(file ~ ', column ' ~ name ~ ' has no times of day. Write times as 2024-03-31 14:05.') }}
         {% endif %}
     {% endfor %}
+    {% set decimal_mark = only_clue(found, ['point', 'comma']) %}
     {{ return({
         'file': file,
-        'decimal_mark': only_clue(found, ['point', 'comma']),
+        'decimal_mark': 'mixed' if decimal_mark == 'unknown' and scan.delimiter == ';' else decimal_mark,
         'date_order': only_clue(found, ['day first', 'month first']),
     }) }}
 {% endmacro %}

@@ -1,8 +1,14 @@
 {#- The select items for one column of a file that a person saved; `stored_as` is its SQL type. -#}
-{% macro parse_cell(cell, stored_as, name, type, style) -%}
+{% macro parse_cell(cell, stored_as, name, type, style, is_optional) -%}
     {%- set is_text = stored_as == 'varchar' -%}
     {%- set place = quoted(style.file ~ ', column ' ~ name) -%}
     {%- set text = cell if is_text else as_text(cell, stored_as, place) -%}
+
+    {#- R writes a missing patient or unit as NA. In a required column that may be sodium. -#}
+    {%- if is_optional and type in ['text', 'id'] -%}
+        {%- set words = missing_words() + (unknown_words() if type == 'id' else []) -%}
+        {%- set text = 'case when not ' ~ is_one_of(text, words) ~ ' then ' ~ text ~ ' end' -%}
+    {%- endif -%}
 
     {%- if type == 'text' -%}
         {{ text }} as {{ name }}
@@ -47,11 +53,23 @@
     coalesce(
         {{ parsed }},
         case
-            when lower({{ text }}) not in
-                ('', 'na', 'n/a', '#n/a', 'nan', 'nat', 'null', 'none', 'unknown', {{ quoted('\\n') }}, '-', '–', '.', '?')
+            when not {{ is_one_of(text, missing_words() + unknown_words()) }}
                 then {{ refuse_cell(text, place, complaint) }}
         end
     )
+{%- endmacro %}
+
+{% macro missing_words() %}
+    {{ return(['', 'na', 'n/a', '#n/a', 'nan', 'nat', 'null', 'none', '\\n', '-', '–', '.']) }}
+{% endmacro %}
+
+{#- Not the same as missing for a unit, which is then taken to be the usual one. -#}
+{% macro unknown_words() %}
+    {{ return(['unknown', '?']) }}
+{% endmacro %}
+
+{% macro is_one_of(text, words) -%}
+    (lower({{ text }}) in ({% for word in words %}{{ quoted(word) }}{{ ', ' if not loop.last }}{% endfor %}))
 {%- endmacro %}
 
 {% macro parse_yes_no(text) -%}

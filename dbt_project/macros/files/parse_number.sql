@@ -10,7 +10,8 @@
                     when 'comma' then translate({{ text }}, ',.', '.')
                     else {{ refuse_cell(
                         text, place,
-                        'could be a decimal or thousands. Save numbers with a decimal point only.'
+                        'could be a decimal or thousands. Save the file with commas between cells, '
+                        ~ 'decimal points and no thousands separators.'
                     ) }}
                 end
             when {{ full_match(text, '[-+]?\\d{1,3}(\\.\\d{3})+,\\d+|[-+]?\\d{1,3}(\\.\\d{3}){2,}') }}

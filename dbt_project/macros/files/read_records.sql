@@ -36,9 +36,15 @@
         select
             file, delimiter, time_at, parameter_at, value_at,
             len(headings) as width,
-            case when regexp_matches(content, '\d,\d') and delimiter <> ',' then 'comma' else 'point' end
-                as decimal_mark,
             content[instr(content, header) + length(header):] as body,
+            case
+                when delimiter = ',' then 'point'
+                when {{ shows_mark('body', ',') }}
+                    then case when {{ shows_mark('body', '[.]') }} then 'mixed' else 'comma' end
+                when {{ shows_mark('body', '[.]') }} then 'point'
+                when delimiter = ';' then 'mixed'
+                else 'unknown'
+            end as decimal_mark,
             coalesce(
                 nullif(regexp_extract(
                     string_split(regexp_extract(body, '(?m)^.*recordid.*$'), delimiter)[value_at],
@@ -67,10 +73,18 @@
         cells[value_at] as value
     from (select *, string_split(line, delimiter) as cells from lines where line <> '')
     where case
+        {#- A spreadsheet's 1:37 PM has lost its day, and DuckDB would read it as 01:37. #}
+        when ends_with(cells[time_at], 'm') and contains(cells[time_at], ':')
+            then {{ refuse_cell('cells[time_at]', 'file', 'is a time of day, not one since admission such as 37:45') }}
         when len(cells) = width and cells[parameter_at] <> '' then true
         when replace(line, delimiter, '') = '' then false
         when len(cells) >= width and array_to_string(cells[width + 1:], '') = '' then true
         else {{ refuse_cell('line', 'file', 'does not have as many cells as the header') }}
     end
 )
+{%- endmacro %}
+
+{#- Whether the text has a number in which `mark` cannot be a thousands separator. -#}
+{% macro shows_mark(text, mark) -%}
+    regexp_matches({{ text }}, '\d{{ mark }}(\d\d?|\d{4,})\b|(\b0|\d{4}){{ mark }}\d')
 {%- endmacro %}

@@ -20,7 +20,7 @@
 {% macro read_file(file, columns, optional=[]) %}
     {% set cell_types = ['text', 'id', 'number', 'yes_no', 'time', 'reading'] %}
     {% set by_hand = columns.values() | select('in', cell_types) | list | length > 0 %}
-    {% set scan = scan_parquet(file, columns) if file.lower().endswith('.parquet')
+    {% set scan = scan_parquet(file, columns, by_hand) if file.lower().endswith('.parquet')
         else adapter.dispatch('scan_csv', 'icurisk')(file, columns, by_hand) %}
 
     {% set missing = columns | reject('in', scan.types) | reject('in', optional) | list %}
@@ -35,7 +35,7 @@
             {%- for name, type in columns.items() %}
                 {%- set cell = name if name in scan.types else 'cast(null as string)' %}
                 {% if by_hand -%}
-                    {{ parse_cell(cell, scan.types.get(name, 'varchar'), name, type, style) }}
+                    {{ parse_cell(cell, scan.types.get(name, 'varchar'), name, type, style, name in optional) }}
                 {%- else -%}
                     cast({{ cell }} as {{ type }}) as {{ name }}
                 {%- endif %}{{ ',' if not loop.last }}

@@ -49,7 +49,7 @@
         end
         {%- endif %}
     {%- endset %}
-    {{ return({'query': query, 'types': types}) }}
+    {{ return({'query': query, 'types': types, 'delimiter': header.delimiter}) }}
 {% endmacro %}
 
 {% macro csv_header(file, columns) %}

@@ -1,5 +1,5 @@
 {#- A query for the wanted columns that a Parquet file has, and their types. -#}
-{% macro scan_parquet(file, columns) %}
+{% macro scan_parquet(file, columns, by_hand) %}
     {% set parquet = adapter.dispatch('open_parquet', 'icurisk')(file, columns) %}
     {% set mark = adapter.quote('')[0] %}
     {% set types = {} %}
@@ -7,7 +7,8 @@
         select
         {%- for name, position in column_positions(file, parquet.headings, columns).items() %}
             {%- do types.update({name: parquet.types[position]}) %}
-            {{ mark ~ parquet.headings[position] | replace(mark, mark * 2) ~ mark }} as {{ name }}{{ ',' if not loop.last }}
+            {%- set cell = mark ~ parquet.headings[position] | replace(mark, mark * 2) ~ mark %}
+            {{ clean_cell(cell) if by_hand and types[name] == 'varchar' else cell }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
         from {{ parquet.source }}
     {%- endset %}
