@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -25,18 +26,39 @@ class _Return(Exception):
     """How a dbt macro hands back a value."""
 
 
-def read_saved_table(path: Path, columns: dict[str, str]) -> "pd.DataFrame":
+def read_saved_table(
+    path: Path, columns: dict[str, str], optional: Sequence[str] = ()
+) -> "pd.DataFrame":
     """`columns` maps names to the cell types of macros/files/read_table.sql."""
+    with _reading(path) as (connection, macros):
+        table = macros["read_file"](path.name, columns, optional)
+        return connection.execute(f"from {table}").df()
+
+
+def saved_columns(path: Path, known: list[str]) -> list[str]:
+    """Which of the known columns a CSV file has. Any other is refused, as a likely misspelling."""
+    with _reading(path) as (_, macros):
+        headings = macros["csv_header"](path.name, known)["headings"]
+        positions = macros["column_positions"](path.name, headings, known)
+        for position, heading in enumerate(headings):
+            if position not in positions.values() and macros["column_key"](heading):
+                raise IcuriskError(
+                    f"{path.name} has the column {heading!r}; its columns are {','.join(known)}."
+                )
+        return list(positions)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, dict[str, Any]]]:
     if not path.is_file():
         raise IcuriskError(f"{path} does not exist.")
-    path = path.resolve()
     with duckdb.connect() as connection:
         macros = _load_macros(
-            raw_folder=lambda: str(path.parent),
+            raw_folder=lambda: str(path.parent.resolve()),
             probe=lambda query: [row[0] for row in connection.execute(query).fetchall()],
         )
         try:
-            return connection.execute(f"from {macros['read_file'](path.name, columns)}").df()
+            yield connection, macros
         except duckdb.Error as error:
             raise IcuriskError(explain_error(f"Reading {path.name}", str(error))) from None
 

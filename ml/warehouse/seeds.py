@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ml.errors import IcuriskError
 from ml.warehouse.project import SEEDS
+from ml.warehouse.saved_table import read_saved_table, saved_columns
 
 Row = dict[str, str]
 
@@ -37,20 +38,31 @@ def read_seed_folder(folder: Path) -> dict[str, str]:
     files = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() == ".csv"]
     if not files:
         raise IcuriskError(f"There are no seed files (such as variables.csv) in {folder}.")
-    try:
-        return {path.name.lower(): path.read_text(encoding="utf-8-sig") for path in files}
-    except UnicodeDecodeError:
-        raise IcuriskError(f"The seed files in {folder} must be saved as UTF-8.") from None
+    return {path.name.lower(): _as_plain_csv(path) for path in files}
+
+
+def _as_plain_csv(path: Path) -> str:
+    columns = saved_columns(path, _columns_of(path.name.lower()))
+    if not columns:
+        raise IcuriskError(f"{path.name} has no header.")
+    types = {column: "number" if column in _NUMBERS else "text" for column in columns}
+    table = read_saved_table(path, types)
+    return table.to_csv(index=False, float_format="%.15g", lineterminator="\n")
+
+
+def _columns_of(name: str) -> list[str]:
+    seeds = shipped_seeds()
+    if name not in seeds:
+        raise IcuriskError(f"{name} is not a seed. The seeds are {', '.join(seeds)}.")
+    return seeds[name].splitlines()[0].split(",")
 
 
 def merge_seeds(added: dict[str, str]) -> dict[str, str]:
     """The shipped seeds plus the added rows; a row with a known key changes the cells it gives."""
     seeds = shipped_seeds()
     for name, text in added.items():
-        if name not in seeds:
-            raise IcuriskError(f"{name} is not a seed. The seeds are {', '.join(seeds)}.")
-        if text != seeds[name]:
-            seeds[name] = _merge(name, seeds[name], text)
+        if text != seeds.get(name):
+            seeds[name] = _merge(name, seeds.get(name, ""), text)
     variables = {row["variable"] for row in read_rows(seeds["variables.csv"])}
     for name in added:
         for row in read_rows(seeds[name]):
@@ -73,7 +85,7 @@ def read_rows(text: str) -> list[Row]:
 
 
 def _merge(name: str, shipped: str, added: str) -> str:
-    columns = shipped.splitlines()[0].split(",")
+    columns = _columns_of(name)
     key_columns = _KEYS.get(name, columns[:1])
     rows = {tuple(row[column] for column in key_columns): row for row in read_rows(shipped)}
     seen: dict[tuple[str, ...], Row] = {}
@@ -82,14 +94,16 @@ def _merge(name: str, shipped: str, added: str) -> str:
             raise IcuriskError(
                 f"{name} has the column {unknown[0]!r}; its columns are {','.join(columns)}."
             )
-        if name.startswith(("physionet", "custom")):  # these datasets match names in any case
+        if name.startswith(("physionet", "custom", "drugs")):  # names that match in any case
             row[columns[0]] = row.get(columns[0], "").lower()
         key = tuple(row.get(column, "") for column in key_columns)
         if not key[0]:
             raise IcuriskError(f"{name} has a row with no {key_columns[0]}.")
         if seen.setdefault(key, row) != row:
             raise IcuriskError(f"{name} has two different rows for {key[0]}.")
-        rows[key] = _checked(name, key[0], rows.get(key, dict.fromkeys(columns, "")) | row)
+        # A blank can mean "no conversion" for an item, but says nothing of a variable.
+        given = {column: cell for column, cell in row.items() if cell or name != "variables.csv"}
+        rows[key] = _checked(name, key[0], rows.get(key, dict.fromkeys(columns, "")) | given)
 
     merged = io.StringIO()
     writer = csv.DictWriter(merged, columns, lineterminator="\n", extrasaction="ignore")

@@ -18,6 +18,27 @@ def test_a_user_adds_a_variable_and_changes_another(tmp_path):
     assert merge_seeds(seeds) == seeds
 
 
+def test_seeds_saved_by_a_spreadsheet_give_the_plain_files_result(tmp_path):
+    saved = "Our variables;;;\nVariable;Minimum;Maximum;Log scale\ncrp;0,5;1.500;TRUE\n"
+    (tmp_path / "variables.csv").write_text(saved)
+    plain = {"variables.csv": "variable,minimum,maximum,log_scale\ncrp,0.5,1500,true\n"}
+    assert merge_seeds(read_seed_folder(tmp_path)) == merge_seeds(plain)
+
+    (tmp_path / "mimic4_items.csv").write_text("item;variable;facter\n50889;crp;10\n")
+    with pytest.raises(IcuriskError, match=r"mimic4_items\.csv has the column 'facter'"):
+        read_seed_folder(tmp_path)
+
+
+def test_a_blank_cell_leaves_a_known_variable_as_it_was():
+    added = {"variables.csv": "variable,unit,kind,minimum,maximum,log_scale\nurine,,,0,5000,\n"}
+    assert merge_seeds(added) == shipped_seeds()
+
+
+def test_a_drug_is_renamed_in_any_letter_case():
+    drugs = read_rows(merge_seeds({"drugs.csv": "name,drug\nLevophed,pressor\n"})["drugs.csv"])
+    assert [row["drug"] for row in drugs if row["name"].lower() == "levophed"] == ["pressor"]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
