@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 
 from ml.errors import IcuriskError
+from ml.warehouse.limits import require_short_lines, require_small_record
 from ml.warehouse.unpack import ARCHIVE_SUFFIXES, is_archive, unpack
 
 _TABLE = re.compile(r"(.+)\.(?:[ct]sv(?:\.gz)?|parquet)", re.IGNORECASE)
@@ -27,8 +28,23 @@ class RawData:
     folder: Path
 
 
-def locate(raw: Path, scratch: Path, *, from_archive: bool = False) -> RawData:
+def locate(raw: Path, scratch: Path) -> RawData:
     """Whatever has to be unpacked or gathered goes into `scratch`."""
+    data = _locate(raw, scratch)
+    pattern, require, depth = (
+        (_RECORD, require_small_record, 3)
+        if data.dataset == "physionet2012"
+        else (_TABLE, require_short_lines, 2)
+    )
+    for level in _levels(data.folder, depth):
+        for folder, names in level:
+            for name in filter(pattern.fullmatch, names):
+                if (path := folder / name).is_file():
+                    require(path)
+    return data
+
+
+def _locate(raw: Path, scratch: Path, *, from_archive: bool = False) -> RawData:
     if not raw.exists():
         raise IcuriskError(f"{raw} does not exist.")
     raw = raw.resolve()
@@ -133,12 +149,13 @@ def _locate_file(file: Path, scratch: Path) -> RawData:
     for companion in _companions(file):
         shutil.copyfile(companion, folder / companion.name)
     if not is_archive(file):
+        require_small_record(file)
         shutil.copyfile(file, folder / f"{file.stem.lstrip('.')}.txt")
         return RawData("physionet2012", folder)
     unpack(file, folder)
     if _SET.fullmatch(file.name):
         return RawData("physionet2012", folder)
-    return locate(folder, scratch, from_archive=True)
+    return _locate(folder, scratch, from_archive=True)
 
 
 def _unpack_sets(data: RawData, scratch: Path) -> RawData:

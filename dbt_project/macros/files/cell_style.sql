@@ -31,7 +31,7 @@
     {% set decimal_mark = only_clue(found, ['point', 'comma']) %}
     {{ return({
         'file': file,
-        'decimal_mark': 'mixed' if decimal_mark == 'unknown' and scan.delimiter == ';' else decimal_mark,
+        'decimal_mark': 'mixed' if decimal_mark == 'unknown' and scan.get('delimiter') == ';' else decimal_mark,
         'date_order': only_clue(found, ['day first', 'month first']),
     }) }}
 {% endmacro %}

@@ -8,7 +8,7 @@
         {%- for name, position in column_positions(file, parquet.headings, columns).items() %}
             {%- do types.update({name: parquet.types[position]}) %}
             {%- set cell = mark ~ parquet.headings[position] | replace(mark, mark * 2) ~ mark %}
-            {{ clean_cell(cell) if by_hand and types[name] == 'varchar' else cell }} as {{ name }}{{ ',' if not loop.last }}
+            {{ 'nullif(' ~ trimmed(cell) ~ ", '')" if by_hand and types[name] == 'varchar' else cell }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
         from {{ parquet.source }}
     {%- endset %}
