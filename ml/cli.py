@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -142,17 +143,17 @@ def predict(
     out: Annotated[Path | None, Option(help="A new CSV file.  [default: print it]")] = None,
 ) -> None:
     """Give every stay a risk, or the reason why it has none."""
+    from ml.runs.folders import require_unused_file, write_new_file
     from ml.runs.run import load
     from ml.runs.text import predictions_csv
 
-    if out is not None and out.exists():
-        raise IcuriskError(f"{out} already exists and is never overwritten. Choose another.")
+    if out is not None:
+        require_unused_file(out)
     text = predictions_csv(load(run).predict(data, cohort=cohort))
     if out is None:
         sys.stdout.write(text)
     else:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(text, encoding="utf-8")
+        write_new_file(out, text)
 
 
 @app.command()
@@ -298,3 +299,8 @@ def main() -> None:
         app()
     except (IcuriskError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except (BrokenExecutor, MemoryError):
+        sys.exit(
+            "Error: a process was killed or ran out of memory. Finished folds are kept: run the "
+            "same command again, with LOKY_MAX_CPU_COUNT=1 to fit one at a time."
+        )

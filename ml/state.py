@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 # Nested dicts and lists of JSON values and numeric numpy arrays.
 State = dict[str, Any]
@@ -22,7 +22,7 @@ def save_state(state: State, stem: Path) -> None:
         return {"$array": name}
 
     stem.with_suffix(".json").write_text(json.dumps(state, default=set_aside), encoding="utf-8")
-    save_file(arrays, stem.with_suffix(".safetensors"))
+    stem.with_suffix(".safetensors").write_bytes(save(arrays))
 
 
 def load_state(stem: Path) -> State:

@@ -7,7 +7,7 @@ import functools
 from typing import Any
 
 import numpy as np
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from ml.models.forest import LEAF, Forest
 
@@ -18,7 +18,12 @@ def grow_boosted_trees(
     features: np.ndarray, targets: np.ndarray, parameters: dict[str, Any]
 ) -> Forest:
     """Trees whose total is the logit of `targets`, which lie between 0 and 1."""
-    return _process().submit(_grow, features, targets, parameters).result()
+    try:
+        growing = _process().submit(_grow, features, targets, parameters)
+    except BrokenProcessPool:  # an earlier Ctrl-C in a notebook also ended the idle process
+        _process.cache_clear()
+        growing = _process().submit(_grow, features, targets, parameters)
+    return growing.result()
 
 
 @functools.cache

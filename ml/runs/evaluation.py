@@ -16,12 +16,16 @@ from ml.runs.folders import creating, unused_folder
 from ml.runs.prediction import as_in_training, drift, open_like_training, too_young
 from ml.runs.sample import Sample, stay_digests
 from ml.warehouse.labels import CUSTOM_LABEL, label_name
+from ml.warehouse.read import read_stays
+from ml.warehouse.stays import Stays
 
 if TYPE_CHECKING:
     from ml.runs.run import Run
 
 # The digests of every stay that shaped a recalibrated model, one a line.
 SEEN_FILE = "seen.txt"
+# Stands for the training stays where only `model/` is at hand, which holds nothing about them.
+UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,13 @@ def evaluate(
     folder = unused_folder(out, "evaluations", card.model)
     with open_like_training(card, data) as connection:
         sample = Sample.read(connection, label, cohort)
+        # A patient's training stay may be one that the cohort query or the label leaves out.
+        everyone = read_stays(connection)
     stays = as_in_training(card, sample.data.stays)
     sample = replace(sample, data=replace(sample.data, stays=stays))
     sample = sample.keep(~too_young(card, stays), "Not younger than the training cohort")
     seen = _seen_digests(run.folder)
-    sample, notes = _without_training_patients(sample, seen, card.dataset)
+    sample, notes = _without_training_patients(sample, everyone, seen, card.dataset)
     if label_name(label) != card.label:
         notes.append(f"The model learned the {card.label} label, not this one.")
 
@@ -74,34 +80,36 @@ def evaluate(
                 card, label=metrics["label"], synthetic=metrics["synthetic"], recalibrated_on=origin
             )
             save_model(copy, recalibrated(model, logits, sample.data.labels), draft / "model")
-            (draft / SEEN_FILE).write_text("\n".join([*(seen or []), *predictions["digest"]]))
+            (draft / SEEN_FILE).write_text("\n".join([*seen, *predictions["digest"]]))
         Findings("evaluation", card, model, sample, predictions, metrics).write(draft, report)
     return Evaluation(folder, metrics, predictions)
 
 
-def _seen_digests(folder: Path) -> list[str] | None:
-    """None if only `model/` is at hand, which holds nothing about single stays."""
+def _seen_digests(folder: Path) -> list[str]:
     if (folder / SEEN_FILE).exists():
         return (folder / SEEN_FILE).read_text().split()
     if not (folder / "predictions.parquet").exists():
-        return None
-    rows = pd.read_parquet(folder / "predictions.parquet")
+        return [UNKNOWN]
+    try:
+        rows = pd.read_parquet(folder / "predictions.parquet", columns=["split", "digest"])
+    except ValueError:
+        raise IcuriskError(f"{folder} is damaged: predictions.parquet is unreadable.") from None
     return rows.loc[rows["split"] != "test", "digest"].tolist()
 
 
 def _without_training_patients(
-    sample: Sample, seen: list[str] | None, training_dataset: str
+    sample: Sample, everyone: Stays, seen: list[str], training_dataset: str
 ) -> tuple[Sample, list[str]]:
-    if seen is None:
-        note = (
+    notes = []
+    if UNKNOWN in seen and sample.info["dataset"] == training_dataset:
+        notes.append(
             "Without the run's predictions.parquet, stays that the model was trained on cannot "
             "be left out. If any are here, these figures are too good."
         )
-        return sample, [note] if sample.info["dataset"] == training_dataset else []
-    patients = pd.Series(sample.data.stays.patients)
-    trained_on = pd.Series(stay_digests(sample.data.stays)).isin(seen)
-    overlap = patients.isin(patients[trained_on]).to_numpy()
+    trained_on = everyone.patients[pd.Index(stay_digests(everyone)).isin(seen)]
+    overlap = pd.Index(sample.data.stays.patients).isin(trained_on)
     if overlap.all():
         raise IcuriskError("The model was fitted on all of these patients. Evaluate on others.")
-    note = f"Left out {overlap.sum()} stays of patients that the model was fitted on."
-    return sample.keep(~overlap, "Patient is new to the model"), [note] if overlap.any() else []
+    if overlap.any():
+        notes.append(f"Left out {overlap.sum()} stays of patients that the model was fitted on.")
+    return sample.keep(~overlap, "Patient is new to the model"), notes

@@ -11,7 +11,7 @@ from ml.models.calibrated import CalibratedModel
 from ml.report.stay_page import StayReport
 from ml.runs.card import Card
 from ml.runs.findings import model_notes, warn
-from ml.runs.folders import unused_folder
+from ml.runs.folders import unused_folder, write_new_file
 from ml.runs.prediction import judged_stays, open_like_training
 from ml.warehouse.read import read_build_info
 
@@ -37,13 +37,8 @@ class Explanation:
         if file is None:
             name = re.sub(r"\W", "_", self.stay_id)[:60]
             file = unused_folder(None, "explanations", f"stay-{name}").with_suffix(".html")
-        path = Path(file)
-        if path.exists():
-            raise IcuriskError(f"{path} already exists and is never overwritten. Choose another.")
-        page = self._report.page()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(page, encoding="utf-8")
-        return path
+        write_new_file(Path(file), self._report.page())
+        return Path(file)
 
 
 def explain(card: Card, model: CalibratedModel, data: Path, stay_id: str) -> Explanation:

@@ -33,6 +33,21 @@ def creating(folder: Path) -> Iterator[Path]:
         draft.rename(folder)
 
 
+def require_unused_file(file: Path) -> None:
+    if file.exists():
+        raise IcuriskError(f"{file} already exists and is never overwritten. Choose another.")
+
+
+def write_new_file(file: Path, text: str) -> None:
+    """The file appears whole or not at all."""
+    require_unused_file(file)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=file.parent) as scratch:
+        draft = Path(scratch, "draft")
+        draft.write_text(text, encoding="utf-8")
+        draft.rename(file)
+
+
 @contextmanager
 def keeping_checkpoints(beside: Path, key: str) -> Iterator[Path]:
     """A folder that outlives an interruption, for the next call with the same key."""

@@ -66,6 +66,15 @@ def test_evaluation_leaves_out_patients_that_the_model_was_fitted_on(run, synthe
     assert result.metrics["test"]["auroc"] == run.metrics["test"]["auroc"]
 
 
+def test_a_training_patients_other_stays_are_left_out_too(synthetic_db, tmp_path):
+    first = "select min(stay_id) as stay_id from cohort group by patient_id"
+    options = {"report": False, "test_fraction": 0, "folds": 2, "out": tmp_path / "run"}
+    run = ml.train(synthetic_db, model="sofa", cohort=first, **options)
+    later = f"select stay_id from cohort except {first}"
+    with pytest.raises(ml.IcuriskError, match="fitted on all"):
+        run.evaluate(synthetic_db, cohort=later, out=tmp_path / "later")
+
+
 def test_recalibration_fits_the_new_outcomes_and_keeps_the_ranking(run, synthetic_db, tmp_path):
     label = "select stay_id, died_in_hospital or stay_id::int % 3 = 0 as label from stays"
     options = {"label": label, "report": False}
