@@ -2,7 +2,7 @@
 {% macro derived_series() %}
     {% set systolic = 'coalesce(systolic_bp, ni_systolic_bp)' %}
     {% set diastolic = 'coalesce(diastolic_bp, ni_diastolic_bp)' %}
-    {{ return([
+    {% set series = [
         {'variable': 'systolic_pressure', 'is_lab': false, 'sql': systolic},
         {'variable': 'mean_pressure', 'is_lab': false, 'sql': 'coalesce(mean_bp, ni_mean_bp)'},
         {'variable': 'pulse_pressure', 'is_lab': false, 'sql': systolic ~ ' - ' ~ diastolic},
@@ -16,5 +16,8 @@
         {'variable': 'bun_creatinine_ratio', 'is_lab': true, 'sql': 'bun / nullif(creatinine, 0)'},
         {'variable': 'ast_alt_ratio', 'is_lab': true, 'sql': 'ast / nullif(alt, 0)'},
         {'variable': 'platelet_wbc_ratio', 'is_lab': true, 'sql': 'platelets / nullif(wbc, 0)'},
-    ]) }}
+    ] %}
+    {#- A variable of the user's, such as a measured base excess, replaces the derived one. -#}
+    {% set measured = feature_variables() | map(attribute='variable') | list %}
+    {{ return(series | rejectattr('variable', 'in', measured) | list) }}
 {% endmacro %}
