@@ -1,6 +1,6 @@
 -- One row a cohort stay and series. Statistics of hourly values rather than of readings, so that a
 -- monitor sampled every five minutes and a chart written every hour give the same summaries.
-{{ config(materialized='table' if target.type == 'spark' else 'ephemeral', schema='staging') }}
+{{ config(materialized='ephemeral') }}
 {% set hours = window_hours() %}
 {% set series = feature_variables() + derived_series() %}
 
