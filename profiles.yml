@@ -10,7 +10,7 @@ icurisk:
         preserve_insertion_order: false
         # DuckDB takes a gzipped file for a few rows and would hash it. Joins run as written
         # instead: put the large table on the left.
-        disabled_optimizers: join_order,build_side_probe_side
+        disabled_optimizers: join_order,build_side_probe_side,cte_filter_pusher
       settings:
         TimeZone: UTC
         memory_limit: "{{ env_var('ICURISK_MEMORY', '2500MB') }}"
