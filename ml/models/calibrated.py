@@ -1,10 +1,13 @@
 """Fold models and their calibration: what turns stays into risks."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from operator import methodcaller
 from typing import Self
 
 import numpy as np
+from joblib import cpu_count
 from scipy.special import expit
 
 from ml.models.calibration import Calibration
@@ -14,7 +17,8 @@ from ml.state import State
 from ml.warehouse.stays import Stays
 
 # Bounds the memory that scoring takes, whatever the cohort's size.
-STAYS_AT_ONCE = 4096
+STAYS_AT_ONCE = 1024
+THREADS_FROM = 128
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,11 @@ class CalibratedModel:
     def member_logits(self, stays: Stays) -> np.ndarray:
         """[stay, member], averaged over the fold models and not yet calibrated."""
         blocks = [np.empty((0, len(self.calibration.weights)))]
-        for start in range(0, len(stays), STAYS_AT_ONCE):
-            block = stays.take(np.arange(start, min(start + STAYS_AT_ONCE, len(stays))))
-            blocks.append(np.mean([fold.logits(block) for fold in self.folds], axis=0))
+        with ThreadPoolExecutor(cpu_count() if len(stays) >= THREADS_FROM else 1) as threads:
+            for start in range(0, len(stays), STAYS_AT_ONCE):
+                block = stays.take(np.arange(start, min(start + STAYS_AT_ONCE, len(stays))))
+                by_fold = threads.map(methodcaller("logits", block), self.folds)
+                blocks.append(np.mean(list(by_fold), axis=0))
         return np.concatenate(blocks)
 
     def logits(self, stays: Stays) -> np.ndarray:

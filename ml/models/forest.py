@@ -44,16 +44,21 @@ class Forest:
         return np.concatenate([self._total(block) for block in blocks])
 
     def _total(self, features: np.ndarray) -> np.ndarray:
-        cells, children = features.ravel(), self.children.ravel()
+        # Each row twice, with its gaps below and then above every threshold.
+        sides = [np.where(np.isnan(features), gap, features) for gap in (-np.inf, np.inf)]
+        cells, children = np.hstack(sides).ravel(), self.children.ravel()
+        cell = self.feature + features.shape[1] * ~self.missing_goes_left
+        # A split of gaps from values has an infinite threshold, which a gap must still exceed.
+        splits, threshold = self.feature != LEAF, np.minimum(self.threshold, 1e300)
         nodes = np.tile(self.roots, len(features))
-        row_start = np.repeat(np.arange(len(features)) * features.shape[1], len(self.roots))
-        walking = np.flatnonzero(self.feature[nodes] != LEAF)
+        row_start = np.repeat(2 * features.shape[1] * np.arange(len(features)), len(self.roots))
+        walking = np.flatnonzero(splits[nodes])
+        at = nodes[walking]
         while len(walking):
-            at = nodes[walking]
-            values = cells[row_start[walking] + self.feature[at]]
-            left = (values <= self.threshold[at]) | (np.isnan(values) & self.missing_goes_left[at])
-            nodes[walking] = at = children[2 * at + ~left]
-            walking = walking[self.feature[at] != LEAF]
+            right = cells.take(row_start.take(walking) + cell.take(at)) > threshold.take(at)
+            nodes[walking] = at = children.take(2 * at + right)
+            further = np.flatnonzero(splits.take(at))
+            walking, at = walking.take(further), at.take(further)
         return self.value[nodes].reshape(len(features), len(self.roots)).sum(axis=1)
 
     def state(self) -> State:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -56,14 +57,18 @@ class NormalScores:
         return cls(np.array(quantiles, dtype=np.float32))
 
     def transform(self, values: np.ndarray) -> np.ndarray:
-        scores = np.full(values.shape, np.nan, dtype=np.float32)
-        for column, quantiles in enumerate(self.quantiles):
-            # Tied quantiles (a GCS of 15) share the score of their middle level.
-            knots, tie = np.unique(quantiles, return_inverse=True)
-            levels = np.bincount(tie, self.LEVELS) / np.bincount(tie)
-            known = ~np.isnan(values[..., column])
-            scores[..., column][known] = np.interp(values[..., column][known], knots, ndtri(levels))
-        return scores
+        columns = np.array(np.moveaxis(values, -1, 0), dtype=np.float32, order="C")
+        for column, curve in zip(columns, self._curves, strict=True):
+            known = ~np.isnan(column)
+            column[known] = np.interp(column[known], *curve)
+        return np.moveaxis(columns, 0, -1)
+
+    @cached_property
+    def _curves(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Tied quantiles (a GCS of 15) share the score of their middle level."""
+        tied = self.quantiles[:, :, None] == self.quantiles[:, None, :]
+        scores = ndtri(tied @ self.LEVELS / tied.sum(axis=2))
+        return list(zip(self.quantiles.astype(np.float64), scores, strict=True))
 
     def state(self) -> State:
         return {"quantiles": self.quantiles}

@@ -10,7 +10,7 @@ from typing import Any
 from ml import __version__
 from ml.errors import IcuriskError
 from ml.models.calibrated import CalibratedModel
-from ml.state import load_state, save_state
+from ml.state import State, load_state, save_state
 
 FORMAT_VERSION = 1
 LIBRARIES = ("dbt-core", "duckdb", "gensim", "george", "lightgbm", "numpy", "scikit-learn", "torch")
@@ -49,7 +49,8 @@ def save_model(card: Card, model: CalibratedModel, folder: Path) -> None:
     (folder / "card.json").write_text(json.dumps(stored, indent=2), encoding="utf-8")
 
 
-def load_model(folder: Path) -> tuple[Card, CalibratedModel]:
+def load_model(folder: Path) -> tuple[Card, State]:
+    """The state is that of a `CalibratedModel`."""
     try:
         stored = json.loads((folder / "card.json").read_text(encoding="utf-8"))
         if stored.pop("format_version") > FORMAT_VERSION:
@@ -59,7 +60,7 @@ def load_model(folder: Path) -> tuple[Card, CalibratedModel]:
         card = Card(**stored)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise IcuriskError(f"{folder} is damaged: {error}.") from None
-    return card, CalibratedModel.restore(load_state(folder / "state"))
+    return card, load_state(folder / "state")
 
 
 def _checksums(folder: Path) -> dict[str, str]:

@@ -1,6 +1,8 @@
 """Risks for new stays, through the same SQL as in training."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,11 +22,16 @@ from ml.warehouse.scoring import open_for_scoring
 from ml.warehouse.stays import Stays
 
 
-def predict(card: Card, model: CalibratedModel, data: Path, cohort: str | None) -> pd.DataFrame:
-    with open_like_training(card, data) as connection:
+def predict(
+    card: Card, get_model: Callable[[], CalibratedModel], data: Path, cohort: str | None
+) -> pd.DataFrame:
+    with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
+        loading = thread.submit(get_model)  # imports torch while dbt is starting
+        connection = stack.enter_context(open_like_training(card, data))
         ids = None if cohort is None else read_cohort_query(connection, cohort)
         stays, reasons = judged_stays(card, connection, ids)
         synthetic = read_build_info(connection)["synthetic"]
+    model = loading.result()
     risks = pd.Series(model.risks(stays), stays.ids).reindex(reasons.index).to_numpy()
     reasons[np.isnan(risks) & reasons.isna()] = f"no {card.model.upper()} score"
     if len(stays):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from ml.models.calibrated import CalibratedModel
 from ml.preprocessing.word_vectors import nearest_words
 from ml.runs import evaluation, prediction
 from ml.runs.card import Card, load_model
+from ml.state import State
 
 if TYPE_CHECKING:
     from ml.runs.explain import Explanation
@@ -21,7 +23,11 @@ if TYPE_CHECKING:
 class Run:
     folder: Path
     card: Card = field(repr=False)
-    model: CalibratedModel = field(repr=False)
+    state: State = field(repr=False)
+
+    @cached_property
+    def model(self) -> CalibratedModel:
+        return CalibratedModel.restore(self.state)
 
     @property
     def metrics(self) -> dict[str, Any]:
@@ -34,7 +40,7 @@ class Run:
 
     def predict(self, data: Path | str, *, cohort: str | None = None) -> pd.DataFrame:
         """`stay_id, risk, high_risk, reason` for every stay in raw files or a warehouse."""
-        return prediction.predict(self.card, self.model, Path(data), cohort)
+        return prediction.predict(self.card, lambda: self.model, Path(data), cohort)
 
     def explain(self, data: Path | str, stay: str | int) -> "Explanation":
         """What raised and lowered one stay's risk. Its `save` writes a page."""

@@ -80,7 +80,7 @@ def train(
             # Beside model/ and not in it, because a query can hold ids.
             queries = json.dumps({"cohort": cohort, "label": label}, indent=2)
             (draft / "queries.json").write_text(queries, encoding="utf-8")
-    return Run(folder, card, fitted)
+    return Run(folder, card, fitted.state())
 
 
 def _split(sample: Sample, file: Path | str | None, fraction: float) -> tuple[Sample, np.ndarray]:

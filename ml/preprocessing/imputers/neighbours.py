@@ -24,8 +24,8 @@ class Neighbours:
         by_hour = np.ascontiguousarray(grid.swapaxes(0, 1))
         before, gap_before = _carry_forward(by_hour)
         after, gap_after = (each[::-1] for each in _carry_forward(by_hour[::-1]))
-        before = np.where(np.isnan(before), after, before)
-        after = np.where(np.isnan(after), before, after)
+        np.copyto(before, after, where=np.isnan(before))
+        np.copyto(after, before, where=np.isnan(after))
         return cls(*(each.swapaxes(0, 1) for each in (before, after, gap_before, gap_after)))
 
     def nearest(self) -> np.ndarray:
