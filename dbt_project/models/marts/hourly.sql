@@ -13,7 +13,7 @@ with readings as (
     select
         stay_id,
         variable,
-        cast(value as decimal(18, 6)) as value,
+        value,
         -- A reading exactly at the window's end joins the last hour.
         least(cast(floor(minute / 60) as int), {{ window_hours() - 1 }}) as hour
     from {{ ref('window_observations') }}

@@ -40,7 +40,9 @@ terms as (
     from all_series
     unpivot (
         value for variable in (
-            {% for row in series %}{{ adapter.quote(row.variable) }}{{ ', ' if not loop.last }}{% endfor %}
+            {% for row in series %}
+                {{ adapter.quote(row.variable) }}{{ ',' if not loop.last }}
+            {% endfor %}
         )
     )
 ),

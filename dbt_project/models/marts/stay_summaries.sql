@@ -43,10 +43,8 @@ pivoted as (
 )
 
 select
-    cohort.stay_id
-    {% for column in columns %}
-        , cast({{ column.sql }} as float) as {{ column.name }}
-    {% endfor %}
-from pivoted
-right join {{ ref('cohort') }} as cohort on pivoted.stay_id = cohort.stay_id
+    cohort.stay_id,
+    {{ columns | join(', ') }}
+from {{ ref('cohort') }} as cohort
+left join pivoted on cohort.stay_id = pivoted.stay_id
 left join baselines on cohort.stay_id = baselines.stay_id
