@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+import ml
 from ml.cli import app
 from ml.models.names import Recipe
 from ml.runs import training
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need the network, a cluster or minutes. They have tests of their own; here they are parsed.
-PARSED_ONLY = re.compile(r"download|reproduce|data/|--hours \d+,|spark|[A-Z]{3,}")
+PARSED_ONLY = re.compile(r"download|reproduce|data/|--hours \d+,|spark")
 SMALL = {"epochs": 1, "hidden": 8, "trees": 10, "members": "logistic", "infusion_members": ""}
 
 
@@ -54,12 +55,14 @@ def test_examples_run(page, synthetic_raw, synthetic_db, small_models, tmp_path,
     monkeypatch.delenv("ICURISK_DB", raising=False)
     shutil.copy(synthetic_db, "icurisk.duckdb")
     Path("raw").symlink_to(synthetic_raw)
-    icurisk = get_command(app)
+    icurisk, stay = get_command(app), ml.query("select min(stay_id) from cohort").iloc[0, 0]
     for language, code in examples(page):
         if language == "python":
             exec(code, {})
             continue
-        _, name, *arguments = shlex.split(code, comments=True)
+        _, name, *arguments = shlex.split(
+            code.replace("--stay ID", f"--stay {stay}"), comments=True
+        )
         arguments = [
             (ROOT / read[1]).read_text()
             if (read := re.fullmatch(r"\$\(cat (.*)\)", each))
