@@ -30,6 +30,7 @@ PLACEHOLDER = "\x01"
 # count(column) makes the reader parse every column; the sniffer alone misjudges the quoting.
 SCAN = """
 import sys, duckdb, pathlib
+duckdb.execute("set enable_progress_bar = false")
 for file in pathlib.Path(sys.argv[1]).glob("*.csv.gz"):
     duckdb.execute(
         "select count(columns(*)) from read_csv(?, quote='\\"', escape='\\"', all_varchar=true)",

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from decimal import Decimal
 from pathlib import Path
 
 from ml.errors import IcuriskError
@@ -47,7 +48,11 @@ def _as_plain_csv(path: Path) -> str:
         raise IcuriskError(f"{path.name} has no header.")
     types = {column: "number" if column in _NUMBERS else "text" for column in columns}
     table = read_saved_table(path, types)
-    return table.to_csv(index=False, float_format="%.15g", lineterminator="\n")
+    return table.to_csv(index=False, float_format=_every_digit, lineterminator="\n")
+
+
+def _every_digit(number: float) -> str:
+    return f"{Decimal(str(number)).normalize():f}"
 
 
 def _columns_of(name: str) -> list[str]:

@@ -35,7 +35,12 @@ def assert_intact(db, hours=48):
 
 
 def start_build(raw, db, **options):
-    code = "import sys; from ml.warehouse.build import build; build(*sys.argv[1:], hours=12)"
+    code = (
+        "import signal, sys; from ml.warehouse.build import build\n"
+        # A background job inherits an ignored Ctrl-C.
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "build(*sys.argv[1:], hours=12)"
+    )
     command = [sys.executable, "-c", code, raw, db]
     return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True, **options)
 

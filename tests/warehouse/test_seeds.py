@@ -29,6 +29,11 @@ def test_seeds_saved_by_a_spreadsheet_give_the_plain_files_result(tmp_path):
         read_seed_folder(tmp_path)
 
 
+def test_a_copy_of_a_shipped_seed_keeps_every_digit(tmp_path):
+    (tmp_path / "dose_units.csv").write_text(shipped_seeds()["dose_units.csv"])
+    assert merge_seeds(read_seed_folder(tmp_path)) == shipped_seeds()
+
+
 def test_a_blank_cell_leaves_a_known_variable_as_it_was():
     added = {"variables.csv": "variable,unit,kind,minimum,maximum,log_scale\nurine,,,0,5000,\n"}
     assert merge_seeds(added) == shipped_seeds()
