@@ -16,8 +16,6 @@ from ml.models.names import Recipe
 from ml.state import State
 from ml.warehouse.stays import Stays
 
-# Bounds the memory that scoring takes, whatever the cohort's size.
-STAYS_AT_ONCE = 1024
 THREADS_FROM = 128
 
 
@@ -39,8 +37,7 @@ class CalibratedModel:
         """[stay, member], averaged over the fold models and not yet calibrated."""
         blocks = [np.empty((0, len(self.calibration.weights)))]
         with ThreadPoolExecutor(cpu_count() if len(stays) >= THREADS_FROM else 1) as threads:
-            for start in range(0, len(stays), STAYS_AT_ONCE):
-                block = stays.take(np.arange(start, min(start + STAYS_AT_ONCE, len(stays))))
+            for block in stays.blocks():
                 by_fold = threads.map(methodcaller("logits", block), self.folds)
                 blocks.append(np.mean(list(by_fold), axis=0))
         return np.concatenate(blocks)

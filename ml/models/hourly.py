@@ -42,19 +42,23 @@ class HourlyModel(NetworkModel):
     def fit_preprocessing(self, stays: Stays, seed: int, device: torch.device) -> Examples:
         self.knowledge_scale = Standardiser.fit(self.knowledge(stays))
         self.imputer = new_imputer(self.settings.impute).fit(stays, seed)
-        completed = self.imputer.transform(stays).mean
+        completed = self._completed(stays)
         self.value_scale = Standardiser.fit(completed)
         return self._examples(stays, completed, device)
 
     def examples(self, stays: Stays, device: torch.device) -> Examples:
-        return self._examples(stays, self.imputer.transform(stays).mean, device)
+        return self._examples(stays, self._completed(stays), device)
+
+    def _completed(self, stays: Stays) -> np.ndarray:
+        return np.concatenate([self.imputer.transform(block).mean for block in stays.blocks()])
 
     def _examples(self, stays: Stays, completed: np.ndarray, device: torch.device) -> Examples:
-        values = np.nan_to_num(self.value_scale.transform(completed), copy=False)
+        for rows in np.array_split(completed, 64):  # in place: the grid is the largest thing held
+            rows[:] = np.nan_to_num(self.value_scale.transform(rows))
         knowledge = np.nan_to_num(self.knowledge_scale.transform(self.knowledge(stays)))
         # The mask of a variable that training never saw would only meet untrained weights.
         mask = ~np.isnan(stays.grid) & np.isfinite(self.value_scale.deviation)
-        return Examples([values, mask, knowledge], device)
+        return Examples([completed, mask, knowledge], device)
 
     @property
     def sizes(self) -> tuple[int, int, float]:

@@ -110,7 +110,8 @@ class MultitaskLstm(MultitaskModel):
         return np.stack(means, axis=1)
 
     def raw_values(self, stays: Stays) -> np.ndarray:
-        values = self._step_means(self.imputer.transform(stays).mean)
+        filled = (self.imputer.transform(block).mean for block in stays.blocks())
+        values = np.concatenate([self._step_means(block) for block in filled])
         return np.where(np.isnan(stays.grid).all(axis=1, keepdims=True), np.nan, values)
 
     def series(self, stays: Stays, scores: np.ndarray) -> np.ndarray:

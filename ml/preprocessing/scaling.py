@@ -24,7 +24,8 @@ class Standardiser:
         known = ~np.isnan(rows)
         count = np.maximum(known.sum(axis=0), 1)
         mean = rows.sum(axis=0, where=known, dtype=np.float64) / count
-        squares = np.square(rows - mean.astype(rows.dtype))
+        squares = rows - mean.astype(rows.dtype)
+        squares *= squares
         deviation = np.sqrt(squares.sum(axis=0, where=known, dtype=np.float64) / count)
         # A column that never varied taught nothing, so it maps to 0 whatever it later holds.
         deviation[deviation <= 1e-6 * np.abs(mean)] = np.inf

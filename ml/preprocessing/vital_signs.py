@@ -31,6 +31,9 @@ class VitalSigns:
 
     def transform(self, stays: Stays) -> np.ndarray:
         """float32 [event, vital sign], standardised. What the imputer leaves open is 0."""
+        return np.concatenate([self._transform(block) for block in stays.blocks()])
+
+    def _transform(self, stays: Stays) -> np.ndarray:
         events = stays.events
         intervals = Intervals(events.stay, events["minute"], events["end_minute"])
         means = self.imputer.interval_means(_only_vital_signs(stays), VITAL_SIGNS, intervals)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow
 from duckdb import DuckDBPyConnection
 
 from ml.warehouse.ragged import Ragged
@@ -49,7 +50,7 @@ def read_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None = None)
         join chosen_stays as stays on stay_id = stays.name
         join chosen_words as words on events.word = words.name
         order by 1, position"""
-    return Stays(
+    stays = Stays(
         hours=info["hours"],
         variables=variables,
         descriptors=descriptors,
@@ -61,6 +62,8 @@ def read_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None = None)
         summaries=_read_by_stay(connection, "stay_summaries", descriptors["stay_id"]),
         scores=_read_by_stay(connection, "severity_scores", descriptors["stay_id"])[list(SCORES)],
     )
+    pyarrow.default_memory_pool().release_unused()  # or it keeps a second copy's worth
+    return stays
 
 
 def _read_variables(connection: DuckDBPyConnection) -> tuple[Variable, ...]:

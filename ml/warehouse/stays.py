@@ -1,5 +1,6 @@
 """Some stays' marts in memory, without their labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -64,6 +65,11 @@ class Stays:
     def icu_type_codes(self) -> np.ndarray:
         """Each stay's position in `ICU_TYPES`."""
         return pd.Index(ICU_TYPES).get_indexer(self.descriptors["icu_type"].fillna("other"))
+
+    def blocks(self, size: int = 1024) -> Iterator[Self]:
+        """The stays in order, a few at a time, so that work on them needs little memory."""
+        for start in range(0, len(self), size):
+            yield self.take(np.arange(start, min(start + size, len(self))))
 
     def take(self, positions: np.ndarray) -> Self:
         """The stays at these positions, which may repeat, or those that a boolean mask marks."""

@@ -52,6 +52,16 @@ def test_a_stay_without_readings_gets_no_risk(run, synthetic_db, synthetic_cohor
     assert table["risk"].isna().all()
 
 
+def test_predict_says_when_stays_are_unlike_the_training_stays(run, synthetic_db, tmp_path):
+    db = shutil.copy(synthetic_db, tmp_path)
+    with duckdb.connect(db) as connection:
+        connection.execute("update hourly set temperature = null, glucose = glucose / 18")
+    with pytest.warns(ml.IcuriskWarning) as caught:
+        run.predict(db)
+    said = " ".join(str(each.message) for each in caught)
+    assert "median glucose" in said and "temperature, which these stays lack" in said
+
+
 def test_another_window_is_refused(run, synthetic_db, tmp_path):
     db = shutil.copy(synthetic_db, tmp_path)
     with duckdb.connect(db) as connection:

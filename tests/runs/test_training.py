@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 
@@ -151,6 +152,29 @@ def test_a_run_is_never_overwritten(train):
     with pytest.raises(ml.IcuriskError, match="never overwritten"):
         train(out=run.folder, model="sofa")
     assert json.loads((run.folder / "metrics.json").read_text())["model"] == "logistic"
+
+
+def test_the_same_training_twice_at_once_is_refused(train, monkeypatch):
+    fit_fold = cross_fitting._fit_fold
+
+    def meanwhile(*arguments):
+        with pytest.raises(ml.IcuriskError, match="already running"):
+            train()
+        fit_fold(*arguments)
+
+    monkeypatch.setattr(cross_fitting, "_fit_fold", meanwhile)
+    assert len(train().model.folds) == 2
+
+
+def test_a_full_disk_leaves_no_half_run_and_keeps_the_folds(train, tmp_path, monkeypatch):
+    def full(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(pd.DataFrame, "to_parquet", full)
+    with pytest.raises(OSError, match="No space"):
+        train()
+    [kept] = tmp_path.iterdir()
+    assert len(list(kept.glob("*.finished"))) == 2
 
 
 def test_an_interrupted_training_resumes_after_its_finished_folds(train, tmp_path, monkeypatch):
