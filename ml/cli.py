@@ -1,5 +1,7 @@
 """The `icurisk` command. Each command imports what it needs, so that the light ones start fast."""
 
+import atexit
+import gc
 import sys
 import warnings
 from concurrent.futures import BrokenExecutor
@@ -293,6 +295,10 @@ def _by_name(settings: list[str] | None) -> dict[str, str]:
 
 
 def main() -> None:
+    # Importing torch makes a million lasting objects. Searching them for garbage, again and again
+    # and once more at exit, takes about a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     warnings.simplefilter("always", IcuriskWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:

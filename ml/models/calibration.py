@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from ml.state import State
@@ -43,6 +42,8 @@ class Calibration:
 
 def fit_logistic(columns: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, float]:
     """Positive weights for the columns, and an intercept."""
+    from scipy.optimize import minimize  # slow to import, and scoring does not need it
+
     count = columns.shape[1]
     centre = columns.mean(axis=0, dtype=np.float64)
     centred = columns - centre
