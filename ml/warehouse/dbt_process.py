@@ -15,7 +15,7 @@ from typing import Any
 import platformdirs
 
 from ml.errors import IcuriskError
-from ml.warehouse.failures import explain_failures
+from ml.warehouse.failures import explain_failure
 from ml.warehouse.progress import BuildProgress
 from ml.warehouse.project import code_digest, copy_project
 
@@ -77,10 +77,10 @@ class Dbt:
                     transcript.probes.append(message["probe"])
                 elif "sql" in message:
                     transcript.statements.append(message)
-                elif "failures" not in message:
+                elif "failure" not in message:
                     progress.update(**message)
-                elif message["failures"]:
-                    raise IcuriskError(explain_failures(message["failures"]))
+                elif message["failure"]:
+                    raise IcuriskError(explain_failure(message["failure"]))
                 else:
                     self._process.wait()
                     return transcript

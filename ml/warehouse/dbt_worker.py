@@ -24,7 +24,11 @@ def forward(event: Any) -> None:
     if kind == "NodeStart":
         send(started=data.node_info.node_name)
     elif kind == "NodeFinished":
-        send(finished=data.node_info.node_name)
+        name, result = data.node_info.node_name, data.run_result
+        send(finished=name)
+        # Reported at once: cancelling the other steps raises errors that would hide this one.
+        if result.status in ("error", "fail"):
+            send(failure={"name": name, "status": result.status, "message": result.message})
     elif kind == "ConcurrencyLine":
         send(total=data.node_count)
     elif kind == "JinjaLogDebug" and data.msg.startswith(PROBE_PREFIX):
@@ -48,15 +52,13 @@ def main() -> None:
     os.environ.update(job["environment"])
     outcome = dbtRunner(callbacks=[forward]).invoke(job["arguments"])
 
+    # Hooks and parsing fail outside any step.
     results = getattr(outcome.result, "results", [])
-    failures = [
-        {"name": result.node.name, "status": str(result.status), "message": result.message or ""}
-        for result in results
-        if result.status in ("error", "fail")
-    ]
-    if not outcome.success and not failures:
-        failures = [{"name": "dbt", "status": "error", "message": str(outcome.exception)}]
-    send(failures=failures)
+    errors = [result.message for result in results if result.status == "error"]
+    message = str(errors[0] if errors else outcome.exception)
+    send(
+        failure=None if outcome.success else {"name": "dbt", "status": "error", "message": message}
+    )
     os._exit(0)
 
 

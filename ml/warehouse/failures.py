@@ -30,9 +30,7 @@ _CAUSES = {
 }
 
 
-def explain_failures(failures: list[dict[str, str]]) -> str:
-    """When one step fails dbt cancels those that are running, so their errors come last."""
-    failure = min(failures, key=lambda failure: "interrupt" in failure["message"].lower())
+def explain_failure(failure: dict[str, str]) -> str:
     if failure["status"] == "fail":
         return f"The data failed the check {failure['name']}."
     return explain_error(failure["name"], failure["message"])

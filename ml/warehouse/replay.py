@@ -12,7 +12,7 @@ import yaml
 
 from ml.errors import IcuriskError
 from ml.warehouse.dbt_process import Transcript
-from ml.warehouse.failures import explain_error, explain_failures
+from ml.warehouse.failures import explain_error, explain_failure
 from ml.warehouse.project import ROOT
 
 
@@ -51,7 +51,7 @@ class CompiledBuild:
             except duckdb.Error as error:
                 raise IcuriskError(explain_error(step["name"], str(error))) from None
             if is_test and rows and rows[0][0]:
-                raise IcuriskError(explain_failures([step | {"status": "fail", "message": ""}]))
+                raise IcuriskError(explain_failure(step | {"status": "fail"}))
         connection.execute("update build_info set finished = true")
 
     def _run(self, sql: str, folder: Path, connection: duckdb.DuckDBPyConnection) -> list[Any]:
