@@ -17,7 +17,7 @@ from ml.preprocessing.imputers.contract import level_positions
 from ml.preprocessing.imputers.gp import GpImputer
 from ml.preprocessing.imputers.process import DEFAULT_KERNEL, KERNELS, Process
 from ml.preprocessing.imputers.series import MOST_READINGS, middles, whole_minutes
-from ml.warehouse.ragged import Ragged
+from ml.warehouse.marts.ragged import Ragged
 
 
 def george_loop(process: Process, series: Ragged, minutes: np.ndarray) -> np.ndarray:

@@ -19,11 +19,11 @@ from threadpoolctl import threadpool_limits
 from ml.preprocessing.imputers.contract import level_positions
 from ml.preprocessing.imputers.names import IMPUTER_NAMES, new_imputer
 from ml.preprocessing.scaling import Standardiser
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 from ml.warehouse.connection import connect
-from ml.warehouse.labels import read_cohort_query
-from ml.warehouse.read import read_stays
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.labels import read_cohort_query
+from ml.warehouse.marts.read import read_stays
+from ml.warehouse.marts.stays import Stays
 
 TEST_SHARE, HIDDEN_SHARE, RESAMPLES = 0.2, 0.1, 2000
 # `none` gives no estimate to score.

@@ -39,7 +39,7 @@ for file in pathlib.Path(sys.argv[1]).glob("*.csv.gz"):
 """
 BUILD = """
 import sys, pathlib
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 build(pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[2]), hours=int(sys.argv[3]))
 """
 

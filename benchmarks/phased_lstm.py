@@ -135,7 +135,7 @@ def step_jobs(device: torch.device) -> dict[str, Callable[[], float]]:
 def epoch_jobs(db: Path, count: int, device: torch.device) -> dict[str, Callable[[], float]]:
     from ml.models.names import Recipe
     from ml.warehouse.connection import connect
-    from ml.warehouse.read import read_stays
+    from ml.warehouse.marts.read import read_stays
 
     with connect(db) as connection:
         died = dict(

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ml.experiments.comparison import compare
     from ml.runs.run import Run, load
     from ml.runs.training import train
-    from ml.warehouse.build import build
+    from ml.warehouse.building.build import build
     from ml.warehouse.connection import query
 
 __version__ = "0.1.0"
@@ -18,7 +18,7 @@ __all__ = ["IcuriskError", "IcuriskWarning", "Run", "build", "compare", "load", 
 # Imported on first use, so that `icurisk --help` need not wait for torch and dbt.
 _HOMES = {
     "Run": "ml.runs.run",
-    "build": "ml.warehouse.build",
+    "build": "ml.warehouse.building.build",
     "compare": "ml.experiments.comparison",
     "load": "ml.runs.run",
     "query": "ml.warehouse.connection",

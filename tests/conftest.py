@@ -7,8 +7,8 @@ from filelock import FileLock
 import ml
 from ml.synthetic.write import write_synthetic
 from ml.warehouse.connection import connect
-from ml.warehouse.labels import read_labelled
-from ml.warehouse.read import read_stays
+from ml.warehouse.marts.labels import read_labelled
+from ml.warehouse.marts.read import read_stays
 
 
 @pytest.fixture(scope="session")

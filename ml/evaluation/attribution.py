@@ -16,8 +16,8 @@ from scipy.special import expit
 from ml.evaluation.attribution_parts import OTHER_DRUGS, Parts
 from ml.evaluation.disclosure import common_words
 from ml.evaluation.typical import typical_stay
-from ml.models.calibrated import CalibratedModel
-from ml.warehouse.stays import Stays
+from ml.models.fitting.calibrated import CalibratedModel
+from ml.warehouse.marts.stays import Stays
 
 HOUR_BLOCKS = 4
 ORDERS_FOR_A_STAY = 8

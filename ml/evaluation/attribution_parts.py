@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ml.evaluation.characteristics import plain
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays
 
 DESCRIPTOR_LABELS = {"age": "Age", "sex": "Sex", "icu_type": "ICU type"}
 # Series of stay_summaries whose names do not read well as they are.

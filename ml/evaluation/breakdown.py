@@ -10,8 +10,8 @@ from scipy.special import expit
 from ml.evaluation.characteristics import categories
 from ml.evaluation.disclosure import shown_counts
 from ml.evaluation.metrics import measure
-from ml.models.calibration import fit_logistic
-from ml.warehouse.labelled import Labelled
+from ml.models.fitting.calibration import fit_logistic
+from ml.warehouse.marts.labelled import Labelled
 
 FEWEST_OF_EACH_OUTCOME = 10
 # A score that more stays lack would be drawn for a different cohort than the model.

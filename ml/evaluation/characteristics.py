@@ -7,8 +7,8 @@ import pandas as pd
 
 from ml.evaluation.disclosure import shown_counts
 from ml.evaluation.profile import FEWEST_STAYS
-from ml.warehouse.labelled import Labelled
-from ml.warehouse.stays import ICU_TYPES, Stays
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.stays import ICU_TYPES, Stays
 
 AGE_BANDS = {"Under 45": 45, "45 to 64": 65, "65 to 79": 80, "80 and over": np.inf}
 UNKNOWN = "Unknown"

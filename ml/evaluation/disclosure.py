@@ -4,7 +4,7 @@ import pandas as pd
 
 from ml.evaluation.profile import FEWEST_STAYS
 from ml.preprocessing.word_vectors import patients_by_word
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 SMALLEST_CELL = 5
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 # Fewer stays than this neither describe a variable nor stay anonymous in its quantiles.
 FEWEST_STAYS = 10

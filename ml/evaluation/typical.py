@@ -8,8 +8,8 @@ import pandas as pd
 
 from ml.evaluation.disclosure import common_words
 from ml.evaluation.profile import FEWEST_STAYS, variable_profile
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays
 
 DOSE_COLUMNS = ("amount", "total_amount", "rate", "is_bolus")
 

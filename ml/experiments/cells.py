@@ -11,8 +11,8 @@ from joblib import Parallel, cpu_count, delayed
 from ml.errors import IcuriskError
 from ml.experiments.plan import Arm, Split
 from ml.experiments.tested import Tested
-from ml.models.cross_fitting import PARALLEL_FROM, cross_fit
-from ml.models.progress import progress_bar
+from ml.models.fitting.cross_fitting import PARALLEL_FROM, cross_fit
+from ml.models.fitting.progress import progress_bar
 from ml.runs.card import library_versions
 from ml.runs.findings import model_notes
 from ml.runs.folders import keeping_checkpoints

@@ -18,13 +18,13 @@ from ml.experiments.results import difference_columns, result_row, write_results
 from ml.experiments.settings import has_setting, share_out
 from ml.experiments.tested import Tested
 from ml.experiments.windows import in_window, read_sample
-from ml.models.cross_fitting import DEFAULT_FOLDS
+from ml.models.fitting.cross_fitting import DEFAULT_FOLDS
 from ml.models.names import DEFAULT_MODEL, Recipe
 from ml.preprocessing.imputers.names import new_imputer
 from ml.runs.folders import unused_folder
 from ml.runs.text import estimate_text
 from ml.warehouse.connection import default_database
-from ml.warehouse.labels import DEFAULT_LABEL, label_name
+from ml.warehouse.marts.labels import DEFAULT_LABEL, label_name
 
 SHOWN = ("auroc", "auprc", "brier")
 Choice = TypeVar("Choice", str, int)

@@ -23,7 +23,7 @@ from ml.runs.folders import unused_folder
 from ml.runs.sample import Sample
 from ml.runs.text import estimate_text
 from ml.warehouse.connection import default_database
-from ml.warehouse.labels import DEFAULT_LABEL, label_name
+from ml.warehouse.marts.labels import DEFAULT_LABEL, label_name
 
 GP = "gp:squared-exponential"  # the paper's kernel
 # Each row's model and imputer.

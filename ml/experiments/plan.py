@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml.errors import IcuriskError
-from ml.models.cross_fitting import ALWAYS_TRAINS
+from ml.models.fitting.cross_fitting import ALWAYS_TRAINS
+from ml.models.fitting.splits import patient_folds
 from ml.models.names import Recipe
-from ml.models.splits import patient_folds
 from ml.runs.training import LARGEST_SEED
-from ml.warehouse.labelled import Labelled
+from ml.warehouse.marts.labelled import Labelled
 
 # With a single inner fold, one training patient in this many validates.
 VALIDATES_ONE_IN = 5

@@ -9,12 +9,12 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
+from ml.warehouse.building.dbt_process import start_dbt
+from ml.warehouse.building.scoring import seeds_in_force
+from ml.warehouse.building.seeds import merge_seeds
 from ml.warehouse.connection import connect, require_finished
-from ml.warehouse.dbt_process import start_dbt
 from ml.warehouse.failures import explaining_os_errors
 from ml.warehouse.project import DATABASE_NAME
-from ml.warehouse.scoring import seeds_in_force
-from ml.warehouse.seeds import merge_seeds
 
 
 @contextmanager

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ml.experiments.plan import Split
-from ml.models.cross_fitting import ALWAYS_TRAINS
+from ml.models.fitting.cross_fitting import ALWAYS_TRAINS
 from ml.networks.training import upsample
-from ml.warehouse.labelled import Labelled
+from ml.warehouse.marts.labelled import Labelled
 
 RECORDS, UPSAMPLED = 4000, 5000
 TEST, VALIDATION = 800, 840

@@ -10,7 +10,7 @@ from ml.evaluation.resampled import Resampled
 from ml.experiments.tested import Tested
 from ml.runs.sample import Sample
 from ml.runs.text import estimate_text
-from ml.warehouse.labels import label_name
+from ml.warehouse.marts.labels import label_name
 
 BLANK = "–"
 SMALLEST_P = 0.001

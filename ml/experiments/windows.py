@@ -8,8 +8,8 @@ from ml.errors import IcuriskError
 from ml.experiments.private_copy import open_with_window
 from ml.runs.sample import Sample
 from ml.warehouse.connection import connect, require_finished
-from ml.warehouse.labelled import Labelled
-from ml.warehouse.read import read_build_info, read_stays
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.read import read_build_info, read_stays
 
 
 def describe(db: Path) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""The model contract, one file a family, cross-fitting and calibration."""
+"""The model contract, the table of names, the families of models and how any of them is fitted."""

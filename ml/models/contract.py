@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ml.state import State
-from ml.warehouse.labelled import Labelled
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.stays import Stays
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def model_class(name: str) -> "type[Model]":
     if name not in MODELS:
         raise IcuriskError(f"There is no model '{name}'. Choose from {', '.join(MODELS)}.")
     module, family = MODELS[name].split(".")
-    return getattr(importlib.import_module(f"ml.models.{module}"), family)
+    return getattr(importlib.import_module(f"ml.models.families.{module}"), family)
 
 
 def _settings(name: str, kind: type, given: Mapping[str, Any]) -> Any:

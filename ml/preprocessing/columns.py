@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ml.errors import IcuriskError
-from ml.warehouse.stays import ICU_TYPES, Stays
+from ml.warehouse.marts.stays import ICU_TYPES, Stays
 
 DESCRIPTORS = ("age", "sex", "icu_type")
 

@@ -9,7 +9,7 @@ import pandas as pd
 from ml.preprocessing.imputers.process import Process
 from ml.preprocessing.scaling import NormalScores
 from ml.state import State
-from ml.warehouse.ragged import Ragged
+from ml.warehouse.marts.ragged import Ragged
 
 COLUMNS = ("rate", "amount", "total_amount")
 # A bolus has no rate to impute. It gets a score below that of the slowest infusion.

@@ -10,8 +10,8 @@ from ml.preprocessing.imputers.intervals import Intervals
 from ml.preprocessing.imputers.names import new_imputer
 from ml.preprocessing.scaling import Standardiser
 from ml.state import State
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays
 
 VITAL_SIGNS = ("temperature", "heart_rate", "respiratory_rate", "mean_bp")
 CUFF_PRESSURE = "ni_mean_bp"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ml.errors import IcuriskError
 from ml.state import State
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 # Rarer words count as unknown. That teaches a network what to make of an unknown word, and keeps
 # text typed for a single patient out of the saved model.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ml.evaluation.characteristics import plain
 from ml.report.pages import number, unit_text
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 
 def recorded_text(stay: Stays, typical: dict[str, Any], kind: str, name: str) -> str:

@@ -10,7 +10,7 @@ from ml.report.figures.stay import drugs_figure, reading_figures
 from ml.report.figures.style import to_svg
 from ml.report.pages import OUTCOMES, points, render, risk_text
 from ml.report.recorded import recorded_text
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 MOST_REASONS = 12
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ml import __version__
 from ml.errors import IcuriskError
-from ml.models.calibrated import CalibratedModel
+from ml.models.fitting.calibrated import CalibratedModel
 from ml.state import State, load_state, save_state
 
 FORMAT_VERSION = 1

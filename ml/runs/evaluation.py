@@ -9,15 +9,15 @@ import pandas as pd
 from scipy.special import expit
 
 from ml.errors import IcuriskError
-from ml.models.recalibration import cross_validate_recalibration, recalibrated
+from ml.models.fitting.recalibration import cross_validate_recalibration, recalibrated
 from ml.runs.card import save_model
 from ml.runs.findings import Findings, measure_rows, prediction_table, summarise
 from ml.runs.folders import creating, unused_folder
 from ml.runs.prediction import as_in_training, drift, open_like_training, too_young
 from ml.runs.sample import Sample, stay_digests
-from ml.warehouse.labels import CUSTOM_LABEL, label_name
-from ml.warehouse.read import read_stays
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.labels import CUSTOM_LABEL, label_name
+from ml.warehouse.marts.read import read_stays
+from ml.warehouse.marts.stays import Stays
 
 if TYPE_CHECKING:
     from ml.runs.run import Run

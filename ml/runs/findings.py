@@ -11,11 +11,11 @@ import pandas as pd
 
 from ml.errors import IcuriskWarning
 from ml.evaluation.metrics import ENOUGH_DEATHS, measure
-from ml.models.calibrated import CalibratedModel
+from ml.models.fitting.calibrated import CalibratedModel
 from ml.runs.card import Card
 from ml.runs.sample import Sample, stay_digests
-from ml.warehouse.labelled import Labelled
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.stays import Stays
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
 from ml.evaluation.profile import describe_drift
-from ml.models.calibrated import CalibratedModel
+from ml.models.fitting.calibrated import CalibratedModel
 from ml.runs.card import Card
 from ml.runs.findings import flags, model_notes, warn
 from ml.runs.sample import NOTHING_MEASURED, has_readings
-from ml.warehouse.labels import read_cohort_query
-from ml.warehouse.read import read_build_info, read_stays
-from ml.warehouse.scoring import open_for_scoring
-from ml.warehouse.stays import Stays
+from ml.warehouse.building.scoring import open_for_scoring
+from ml.warehouse.marts.labels import read_cohort_query
+from ml.warehouse.marts.read import read_build_info, read_stays
+from ml.warehouse.marts.stays import Stays
 
 
 def predict(

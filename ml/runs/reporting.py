@@ -12,7 +12,7 @@ from ml.evaluation.disclosure import common_words
 from ml.evaluation.profile import FEWEST_STAYS, variable_profile
 from ml.report.run_page import FEWEST_FOR_CURVES, RunReport, write_run_page
 from ml.runs.findings import Findings
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 STAYS_FOR_INSIGHTS = 1000
 ARM_NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ml.errors import IcuriskError
-from ml.models.calibrated import CalibratedModel
+from ml.models.fitting.calibrated import CalibratedModel
 from ml.preprocessing.word_vectors import nearest_words
 from ml.runs import evaluation, prediction
 from ml.runs.card import Card, load_model

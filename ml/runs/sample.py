@@ -9,10 +9,10 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
-from ml.warehouse.labelled import Labelled
-from ml.warehouse.labels import read_cohort_query, read_labelled
-from ml.warehouse.read import read_build_info, read_stays
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.labels import read_cohort_query, read_labelled
+from ml.warehouse.marts.read import read_build_info, read_stays
+from ml.warehouse.marts.stays import Stays
 
 NOTHING_MEASURED = "no readings in the window"
 MOST_LOST_TO_FOLLOW_UP = 0.1

@@ -12,19 +12,19 @@ from ml.errors import IcuriskError
 from ml.evaluation.characteristics import characteristics
 from ml.evaluation.profile import variable_profile
 from ml.evaluation.typical import describe_typical
-from ml.models.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, cross_fit
+from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, cross_fit
+from ml.models.fitting.splits import held_out, patient_folds
 from ml.models.names import DEFAULT_MODEL, Recipe
-from ml.models.splits import held_out, patient_folds
 from ml.runs.card import Card, library_versions, save_model
 from ml.runs.findings import Findings, prediction_table, summarise
 from ml.runs.folders import creating, keeping_checkpoints, unused_folder
 from ml.runs.run import Run
 from ml.runs.sample import Sample, fingerprint
 from ml.runs.split_file import read_split
+from ml.warehouse.building.scoring import seeds_in_force
 from ml.warehouse.connection import connect, default_database, require_finished
-from ml.warehouse.labelled import Labelled
-from ml.warehouse.labels import DEFAULT_LABEL, label_name
-from ml.warehouse.scoring import seeds_in_force
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.labels import DEFAULT_LABEL, label_name
 
 LARGEST_SEED = 10**6
 

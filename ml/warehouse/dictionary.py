@@ -4,8 +4,8 @@ from typing import Any
 
 import yaml
 
+from ml.warehouse.building.seeds import read_rows, shipped_seeds
 from ml.warehouse.project import ROOT, SEEDS
-from ml.warehouse.seeds import read_rows, shipped_seeds
 
 _INTRODUCTION = """# Tables
 
@@ -20,7 +20,7 @@ _LAYERS = {
 
 
 def documented_tables(layer: str) -> list[dict[str, Any]]:
-    files = (ROOT / "dbt_project" / "models" / layer).glob("*.yml")
+    files = (ROOT / "dbt_project" / "models" / layer).rglob("*.yml")
     documents = [yaml.safe_load(file.read_text(encoding="utf-8")) for file in files]
     models = [model for document in documents for model in document.get("models", [])]
     published = [model for model in models if "columns" in model]  # the rest are steps on the way

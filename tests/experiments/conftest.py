@@ -7,7 +7,7 @@ import pytest
 
 from ml.experiments import cells, results, tested, windows
 from ml.synthetic.write import write_synthetic
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 
 
 @pytest.fixture(scope="session")

@@ -11,9 +11,9 @@ from ml.experiments.phased_lstm import reproduce_phased_lstm
 from ml.experiments.plan import patient_splits
 from ml.experiments.protocols import leaked_share, upsampled_after, upsampled_first
 from ml.experiments.windows import read_sample
-from ml.models.cross_fitting import ALWAYS_TRAINS
+from ml.models.fitting.cross_fitting import ALWAYS_TRAINS
 from ml.warehouse.connection import query
-from ml.warehouse.labelled import Labelled
+from ml.warehouse.marts.labelled import Labelled
 
 
 def reproduce(paper, db, out, *options):

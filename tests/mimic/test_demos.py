@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 from ml.warehouse.connection import connect, query
 from ml.warehouse.project import SEEDS
 from tests.mimic.other_futures import differences, store_some_late, twins

@@ -9,7 +9,7 @@ import pytest
 
 from ml.errors import IcuriskError
 from ml.synthetic.write import write_synthetic
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 from ml.warehouse.connection import connect
 from tests.mimic.awkward_patient import awkward_patient
 from tests.mimic.other_futures import differences, store_some_late, twins

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from ml.errors import IcuriskError
-from ml.models import cross_fitting
-from ml.models.calibration import Calibration
-from ml.models.cross_fitting import cross_fit
+from ml.models.fitting import cross_fitting
+from ml.models.fitting.calibration import Calibration
+from ml.models.fitting.cross_fitting import cross_fit
+from ml.models.fitting.splits import held_out, patient_folds
 from ml.models.names import Recipe
-from ml.models.splits import held_out, patient_folds
 
 TINY = Recipe.of("p-bilstm", {"hidden": 4, "epochs": 2, "patience": 0, "upsample": True})
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from ml.models.calibrated import CalibratedModel
-from ml.models.cross_fitting import ALWAYS_TRAINS, cross_fit
+from ml.models.fitting.calibrated import CalibratedModel
+from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, cross_fit
 from ml.models.names import MODELS, Recipe
 from ml.state import load_state, save_state
-from ml.warehouse.labelled import Labelled
+from ml.warehouse.marts.labelled import Labelled
 
 LEARNED = [name for name, home in MODELS.items() if not home.startswith("scores.")]
 NETWORK = {"hidden": 16, "epochs": 8, "batch_size": 16, "learning_rate": 0.01}

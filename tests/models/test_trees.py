@@ -3,8 +3,8 @@ from joblib.externals.loky import ProcessPoolExecutor
 from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
 
-from ml.models.boosting import grow_boosted_trees
 from ml.models.contract import Fitting
+from ml.models.families.boosting import grow_boosted_trees
 from ml.models.names import Recipe
 
 PARAMETERS = {"num_iterations": 30, "num_leaves": 6, "num_threads": 1}

@@ -14,8 +14,8 @@ from ml.errors import IcuriskError
 from ml.preprocessing.doses import NO_RATE, Doses
 from ml.preprocessing.vital_signs import VitalSigns
 from ml.preprocessing.word_vectors import WordVectors, nearest_words
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays, Variable
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays, Variable
 
 NAMES = ("heart_rate", "mean_bp", "ni_mean_bp", "respiratory_rate", "sodium", "temperature")
 EVENT = ("stay", "word", "minute", "end_minute", "rate", "amount", "total_amount", "is_bolus")

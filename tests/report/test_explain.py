@@ -7,8 +7,8 @@ import ml
 from ml.evaluation.attribution import attribute_stay, cohort_drivers
 from ml.evaluation.attribution_parts import Parts
 from ml.evaluation.typical import describe_typical, typical_stay
-from ml.models.calibrated import CalibratedModel
-from ml.models.calibration import Calibration
+from ml.models.fitting.calibrated import CalibratedModel
+from ml.models.fitting.calibration import Calibration
 
 pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
 

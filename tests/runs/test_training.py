@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import ml
-from ml.models import cross_fitting
+from ml.models.fitting import cross_fitting
 
 pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
 TINY = {"model": "p-bilstm", "settings": {"hidden": 4, "epochs": 2}}

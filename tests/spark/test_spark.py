@@ -15,10 +15,10 @@ import pytest
 
 import ml
 from ml.errors import IcuriskError
+from ml.warehouse.building.scoring import seeds_in_force
+from ml.warehouse.building.seeds import merge_seeds
 from ml.warehouse.connection import connect, table_names
 from ml.warehouse.project import copy_project
-from ml.warehouse.scoring import seeds_in_force
-from ml.warehouse.seeds import merge_seeds
 
 pytestmark = pytest.mark.skipif(not find_spec("pyspark"), reason="needs the spark extra")
 export = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("awkward_export.py"))))

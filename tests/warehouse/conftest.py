@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from ml.errors import IcuriskWarning
-from ml.warehouse.build import build
-from ml.warehouse.scoring import open_for_scoring
+from ml.warehouse.building.build import build
+from ml.warehouse.building.scoring import open_for_scoring
 
 OUTCOMES_HEADER = "RecordID,SAPS-I,SOFA,Length_of_stay,Survival,In-hospital_death"
 

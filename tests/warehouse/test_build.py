@@ -12,12 +12,12 @@ import duckdb
 import pytest
 
 from ml.errors import IcuriskError
-from ml.warehouse import build as building
-from ml.warehouse.build import build
+from ml.warehouse.building import build as building
+from ml.warehouse.building.build import build
+from ml.warehouse.building.scoring import open_for_scoring, seeds_in_force
+from ml.warehouse.building.seeds import merge_seeds, shipped_seeds
 from ml.warehouse.connection import connect, print_query, query
 from ml.warehouse.project import ROOT
-from ml.warehouse.scoring import open_for_scoring, seeds_in_force
-from ml.warehouse.seeds import merge_seeds, shipped_seeds
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def assert_intact(db, hours=48):
 
 def start_build(raw, db, **options):
     code = (
-        "import signal, sys; from ml.warehouse.build import build\n"
+        "import signal, sys; from ml.warehouse.building.build import build\n"
         # A background job inherits an ignored Ctrl-C.
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "build(*sys.argv[1:], hours=12)"

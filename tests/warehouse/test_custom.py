@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from ml.errors import IcuriskError
-from ml.warehouse.seeds import merge_seeds
+from ml.warehouse.building.seeds import merge_seeds
 
 SEEDS = merge_seeds(
     {

@@ -9,8 +9,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from ml.errors import IcuriskError
-from ml.warehouse import download as downloading
-from ml.warehouse.download import FOLDERS, download
+from ml.warehouse.raw import download as downloading
+from ml.warehouse.raw.download import FOLDERS, download
 
 
 def sha256(content):

@@ -11,7 +11,7 @@ HUGE = 1 << 32
 CAPPED_BUILDS = """
 import resource, sys
 from ml.errors import IcuriskError
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 
 resource.setrlimit(resource.RLIMIT_DATA, (1 << 30,) * 2)
 resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 26,) * 2)

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 from ml.errors import IcuriskError
-from ml.warehouse import unpack as unpacking
-from ml.warehouse.locate import files_digest, locate
-from ml.warehouse.unpack import unpack
+from ml.warehouse.raw import unpack as unpacking
+from ml.warehouse.raw.locate import files_digest, locate
+from ml.warehouse.raw.unpack import unpack
 
 
 def write(folder, files):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ml.warehouse.build import build
+from ml.warehouse.building.build import build
 from ml.warehouse.connection import query
 
 DATA = os.environ.get("ICURISK_TEST_DATA", "")

@@ -9,7 +9,7 @@ from statistics import fmean
 import pytest
 
 from ml.errors import IcuriskError, IcuriskWarning
-from ml.warehouse import scoring
+from ml.warehouse.building import scoring
 
 FEATURES = [
     "from hourly",

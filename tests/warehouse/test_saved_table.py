@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from ml.errors import IcuriskError
-from ml.warehouse.saved_table import read_saved_table
+from ml.warehouse.raw.saved_table import read_saved_table
 
 COLUMNS = {"stay_id": "id", "time": "time", "value": "number", "died": "yes_no"}
 CLEAN = "stay_id,time,value,died\n007,2024-03-13 14:05,1250.5,1\n8,2024-04-02 09:00,7.345,0\n"

@@ -1,7 +1,7 @@
 import pytest
 
 from ml.errors import IcuriskError
-from ml.warehouse.seeds import merge_seeds, read_rows, read_seed_folder, shipped_seeds
+from ml.warehouse.building.seeds import merge_seeds, read_rows, read_seed_folder, shipped_seeds
 
 
 def test_a_user_adds_a_variable_and_changes_another(tmp_path):

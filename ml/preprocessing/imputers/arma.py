@@ -17,8 +17,8 @@ from ml.preprocessing.imputers.scale import Scale, fit_scales
 from ml.preprocessing.imputers.series import batches, sample
 from ml.preprocessing.imputers.solver import Covariance, posterior, whiten
 from ml.state import State
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays
 
 SAMPLE_READINGS, SAMPLE_EACH = 3000, 16
 JITTER = 1e-6

@@ -9,7 +9,7 @@ from ml.preprocessing.imputers.contract import Imputed, Imputer, level_positions
 from ml.preprocessing.imputers.neighbours import Neighbours
 from ml.preprocessing.imputers.scale import Scale, fit_scales, grid_in_units, standardise_grid
 from ml.state import State
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 MOST_TRAINING_STAYS = 5000
 RIDGE = 30.0  # with little data, the last reading is carried forward

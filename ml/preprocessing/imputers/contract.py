@@ -9,7 +9,7 @@ import numpy as np
 
 from ml.preprocessing.imputers.intervals import Intervals, means_of_steps
 from ml.state import State
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from ml.preprocessing.imputers.scale import Scale, fit_scales
 from ml.preprocessing.imputers.series import middles
 from ml.preprocessing.imputers.solver import Covariance, posterior
 from ml.state import State
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays
 
 STEP_MINUTES = 10  # at which the posterior mean is averaged over an interval
 

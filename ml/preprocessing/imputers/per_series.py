@@ -13,7 +13,7 @@ from torch import Tensor
 from ml.preprocessing.imputers.process import Process
 from ml.preprocessing.imputers.series import Batch, batches
 from ml.preprocessing.imputers.solver import Covariance
-from ml.warehouse.ragged import Ragged
+from ml.warehouse.marts.ragged import Ragged
 
 # Alone, one reading or a constant series has no best fit. A unit normal prior gives it one.
 PRIOR_PRECISION = 1.0

@@ -14,7 +14,7 @@ from ml.errors import IcuriskError
 from ml.preprocessing.imputers.series import sample
 from ml.preprocessing.imputers.solver import Covariance, posterior
 from ml.state import State
-from ml.warehouse.ragged import Ragged
+from ml.warehouse.marts.ragged import Ragged
 
 # Each kernel is a sum of parts: a shape, and the time scale in hours from which its fit starts.
 KERNELS = {

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ml.warehouse.stays import Stays, Variable
+from ml.warehouse.marts.stays import Stays, Variable
 
 
 @dataclass(frozen=True)

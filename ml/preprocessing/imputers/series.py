@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ml.warehouse.ragged import Ragged
+from ml.warehouse.marts.ragged import Ragged
 
 # Solving is cubic in a series' length, so a longer one is averaged into this many spans of time.
 MOST_READINGS = 256

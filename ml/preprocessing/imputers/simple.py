@@ -7,7 +7,7 @@ import numpy as np
 from ml.preprocessing.imputers.contract import Imputed, Imputer, plausible_ranges
 from ml.preprocessing.imputers.neighbours import Neighbours
 from ml.state import State
-from ml.warehouse.stays import ICU_TYPES, Stays
+from ml.warehouse.marts.stays import ICU_TYPES, Stays
 
 
 class NoImputer(Imputer):

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ml.preprocessing.imputers.series import Batch, batches, lags_between, whole_minutes
-from ml.warehouse.ragged import Ragged
+from ml.warehouse.marts.ragged import Ragged
 
 
 @dataclass(frozen=True)

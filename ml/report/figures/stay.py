@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator
 from ml.preprocessing.imputers.gp import GpImputer
 from ml.report.figures.style import BLUE, INK, MUTED, new_axes, shortened, styled
 from ml.report.pages import unit_text
-from ml.warehouse.stays import Stays
+from ml.warehouse.marts.stays import Stays
 
 BAND_POINTS = 193
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ml.warehouse.ragged import Ragged
-from ml.warehouse.stays import Stays, Variable
+from ml.warehouse.marts.ragged import Ragged
+from ml.warehouse.marts.stays import Stays, Variable
 
 VARIABLES = (
     Variable("heart_rate", "Heart rate", "bpm", "level", 10, 300, False),

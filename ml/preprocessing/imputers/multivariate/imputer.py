@@ -11,7 +11,7 @@ from ml.preprocessing.imputers.multivariate.network import Weights, estimate, fi
 from ml.preprocessing.imputers.multivariate.partners import choose_partners, fit_relations
 from ml.preprocessing.imputers.scale import Scale, fit_scales, grid_in_units, standardise_grid
 from ml.state import State
-from ml.warehouse.stays import ICU_TYPES, Stays
+from ml.warehouse.marts.stays import ICU_TYPES, Stays
 
 MOST_TRAINING_STAYS = 4000
 COPIES = 3  # of the training stays, each with other readings hidden

@@ -1,0 +1,40 @@
+"""The `icurisk` command. Each command imports what it needs, so that the light ones start fast."""
+
+import atexit
+import gc
+import sys
+import warnings
+from concurrent.futures import BrokenExecutor
+
+import typer
+
+from ml.cli import data, experiments, runs
+from ml.errors import IcuriskError, IcuriskWarning
+
+app = typer.Typer(
+    help="From raw ICU tables to calibrated, explained mortality models. For research only.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for group in (data, runs, experiments):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    # Importing torch makes a million lasting objects. Searching them for garbage, again and again
+    # and once more at exit, takes about a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    warnings.simplefilter("always", IcuriskWarning)
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app()
+    except (IcuriskError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except (BrokenExecutor, MemoryError):
+        sys.exit(
+            "Error: a process was killed or ran out of memory. Finished folds are kept: run the "
+            "same command again, with LOKY_MAX_CPU_COUNT=1 to fit one at a time."
+        )

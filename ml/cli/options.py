@@ -1,0 +1,32 @@
+"""The options that several commands share, and how their text is read."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ml.errors import IcuriskError
+
+Db = Annotated[
+    Path | None, Option(help="The warehouse file.  [default: $ICURISK_DB, or icurisk.duckdb]")
+]
+RunFolder = Annotated[Path, Argument(help="A run folder, or its model/.")]
+Data = Annotated[Path, Argument(help="Raw files, or a warehouse file.")]
+Cohort = Annotated[str | None, Option(metavar="SQL", help="A query that returns stay_id.")]
+Label = Annotated[str, Option(help="in-hospital, 30-day, or a query that returns stay_id, label.")]
+Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
+Device = Annotated[str, Option(help="auto, cpu or cuda.")]
+Folds = Annotated[int, Option(help="Patient folds to cross-fit on.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="A hyperparameter. Repeatable.")
+]
+Report = Annotated[bool, Option(help="Write report.html and its figures.")]
+Out = Annotated[Path | None, Option(help="A new folder for the results.  [default: a dated one]")]
+
+
+def by_name(settings: list[str] | None) -> dict[str, str]:
+    pairs = [setting.partition("=") for setting in settings or []]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise IcuriskError(f"--set takes NAME=VALUE, not '{name}'.")
+    return {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}

@@ -1,0 +1,132 @@
+"""The commands that train a model and use it."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from ml.cli.options import (
+    Cohort,
+    Data,
+    Db,
+    Device,
+    Folds,
+    Label,
+    Out,
+    Report,
+    RunFolder,
+    Seed,
+    Settings,
+    by_name,
+)
+from ml.models.names import DEFAULT_MODEL, MODELS
+
+commands = Typer()
+
+
+@commands.command()
+def train(
+    db: Db = None,
+    model: Annotated[str, Option(help=", ".join(MODELS) + ".")] = DEFAULT_MODEL,
+    label: Label = "in-hospital",
+    impute: Annotated[str | None, Option(help="An imputer.  [default: the model's own]")] = None,
+    cohort: Cohort = None,
+    split: Annotated[Path | None, Option(help="A CSV of stay_id,split.")] = None,
+    test_fraction: Annotated[float, Option(help="0 trains on everything.")] = 0.2,
+    folds: Folds = 6,
+    seed: Seed = 0,
+    device: Device = "auto",
+    settings: Settings = None,
+    report: Report = True,
+    out: Out = None,
+) -> None:
+    """Train, calibrate and test one model."""
+    from ml.runs.text import metrics_text
+    from ml.runs.training import train
+
+    run = train(
+        db,
+        model=model,
+        label=label,
+        impute=impute,
+        cohort=cohort,
+        split=split,
+        test_fraction=test_fraction,
+        folds=folds,
+        seed=seed,
+        device=device,
+        settings=by_name(settings),
+        report=report,
+        out=out,
+    )
+    print(metrics_text(run.metrics), f"Saved in {run.folder}", sep="\n")
+
+
+@commands.command()
+def predict(
+    run: RunFolder,
+    data: Data,
+    cohort: Cohort = None,
+    out: Annotated[Path | None, Option(help="A new CSV file.  [default: print it]")] = None,
+) -> None:
+    """Give every stay a risk, or the reason why it has none."""
+    from ml.runs.folders import require_unused_file, write_new_file
+    from ml.runs.run import load
+    from ml.runs.text import predictions_csv
+
+    if out is not None:
+        require_unused_file(out)
+    text = predictions_csv(load(run).predict(data, cohort=cohort))
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        write_new_file(out, text)
+
+
+@commands.command()
+def evaluate(
+    run: RunFolder,
+    data: Data,
+    cohort: Cohort = None,
+    label: Annotated[str | None, Option(help="As in train.  [default: the model's]")] = None,
+    recalibrate: Annotated[
+        bool, Option("--recalibrate", help="Also save a copy recalibrated to this data.")
+    ] = False,
+    report: Report = True,
+    out: Out = None,
+) -> None:
+    """Measure a model on other labelled data."""
+    from ml.runs.run import load
+    from ml.runs.text import metrics_text
+
+    result = load(run).evaluate(
+        data, cohort=cohort, label=label, recalibrate=recalibrate, report=report, out=out
+    )
+    print(metrics_text(result.metrics), f"Saved in {result.folder}", sep="\n")
+
+
+@commands.command()
+def explain(
+    run: RunFolder,
+    data: Data,
+    stay: Annotated[str, Option(metavar="ID", help="The stay to explain.")],
+    out: Annotated[Path | None, Option(help="A new HTML file.  [default: a dated one]")] = None,
+) -> None:
+    """Show what raised and lowered one stay's risk."""
+    from ml.runs.run import load
+
+    explanation = load(run).explain(data, stay)
+    print(explanation, f"Saved in {explanation.save(out)}", sep="\n")
+
+
+@commands.command()
+def neighbours(
+    run: RunFolder,
+    drug: Annotated[str, Argument(help="A word of the events table.")],
+    count: Annotated[int, Option(min=1)] = 10,
+) -> None:
+    """List the drugs that an event model finds most like this one."""
+    from ml.runs.run import load
+
+    print(load(run).neighbours(drug, count).to_string(index=False, float_format="%.2f"))

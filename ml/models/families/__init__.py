@@ -1,0 +1,1 @@
+"""One file a family of models, and what several of them share."""

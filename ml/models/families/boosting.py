@@ -1,0 +1,72 @@
+"""Grow boosted trees with LightGBM, in a process of their own.
+
+LightGBM and PyTorch each bring an OpenMP runtime, and the two can crash one process on macOS.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from ml.models.families.forest import LEAF, Forest
+
+IDLE_SECONDS = 60
+
+
+def grow_boosted_trees(
+    features: np.ndarray, targets: np.ndarray, parameters: dict[str, Any]
+) -> Forest:
+    """Trees whose total is the logit of `targets`, which lie between 0 and 1."""
+    try:
+        growing = _process().submit(_grow, features, targets, parameters)
+    except BrokenProcessPool:  # an earlier Ctrl-C in a notebook also ended the idle process
+        _process.cache_clear()
+        growing = _process().submit(_grow, features, targets, parameters)
+    return growing.result()
+
+
+@functools.cache
+def _process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS)
+
+
+def _grow(features: np.ndarray, targets: np.ndarray, parameters: dict[str, Any]) -> Forest:
+    import lightgbm
+
+    fixed = {
+        "objective": "cross_entropy",
+        "deterministic": True,
+        "force_col_wise": True,
+        "verbosity": -1,
+    }
+    booster = lightgbm.train(parameters | fixed, lightgbm.Dataset(features, targets))
+    trees = booster.dump_model()["tree_info"]
+    return Forest.join([_flatten(tree["tree_structure"]) for tree in trees])
+
+
+def _flatten(root: dict[str, Any]) -> Forest:
+    nodes, children = [root], []
+    for node in nodes:
+        children.append([len(nodes), len(nodes) + 1])
+        if "split_feature" in node:
+            nodes += [node["left_child"], node["right_child"]]
+    return Forest(
+        roots=np.zeros(1, dtype=np.int64),
+        feature=np.array([node.get("split_feature", LEAF) for node in nodes]),
+        threshold=np.array([node.get("threshold", 0.0) for node in nodes], dtype=np.float64),
+        missing_goes_left=np.array([_missing_goes_left(node) for node in nodes]),
+        children=np.array(children),
+        value=np.array([node.get("leaf_value", 0.0) for node in nodes], dtype=np.float64),
+    )
+
+
+def _missing_goes_left(node: dict[str, Any]) -> bool:
+    if node.get("missing_type") != "None":
+        return node.get("default_left", False)
+    # Training saw no gap here. LightGBM would read one as 0 (a GCS of 0); follow the majority.
+    left, right = (
+        node[side].get("internal_count", node[side].get("leaf_count"))
+        for side in ("left_child", "right_child")
+    )
+    return left >= right

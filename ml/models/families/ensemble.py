@@ -1,0 +1,98 @@
+"""The default: unlike models side by side. Calibration weighs their out-of-fold logits."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ml.models.contract import Fitting, Model
+from ml.models.names import MODELS, Recipe, model_class
+from ml.settings import Bounded
+from ml.state import State
+from ml.warehouse.marts.labelled import Labelled
+from ml.warehouse.marts.stays import Stays
+
+
+@dataclass(frozen=True)
+class EnsembleSettings(Bounded):
+    members: tuple[str, ...] = ("boosted-trees", "summary-network", "multitask-lstm")
+    # These join only where the events are drugs: readings as events add nothing to the grid.
+    infusion_members: tuple[str, ...] = ("phased-lstm",)
+    # For every member that takes an imputer. None leaves each its own.
+    impute: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.members:
+            raise ValueError("members cannot be empty")
+        for name in self.members + self.infusion_members:
+            if name not in MODELS or MODELS[name].startswith(("ensemble.", "scores.")):
+                raise ValueError(f"'{name}' is not a learned model that can be a member")
+
+
+class Ensemble(Model):
+    Settings = EnsembleSettings
+
+    @property
+    def views(self) -> frozenset[str]:
+        return frozenset().union(*(member.views for member in self.members))
+
+    def fit(self, training: Labelled, validation: Labelled, fitting: Fitting) -> None:
+        names = self.settings.members
+        if training.stays.event_kind == "infusions":
+            names += self.settings.infusion_members
+        self.recipes = [self._recipe(name) for name in names]
+        self.members = [recipe.new_model() for recipe in self.recipes]
+
+        def report(finished: int, fraction: float) -> None:
+            fitting.report_progress((finished + fraction) / len(names))
+
+        for index, member in enumerate(self.members):
+            member.fit(
+                training, validation, replace(fitting, report_progress=partial(report, index))
+            )
+
+    def _recipe(self, name: str) -> Recipe:
+        takes_imputer = self.settings.impute and hasattr(model_class(name).Settings, "impute")
+        return Recipe.of(name, {"impute": self.settings.impute} if takes_imputer else {})
+
+    def _able_members(self, stays: Stays) -> list[Model]:
+        able = len(self.members if stays.event_kind == "infusions" else self.settings.members)
+        return self.members[:able]
+
+    def logits(self, stays: Stays) -> np.ndarray:
+        logits = np.hstack([member.logits(stays) for member in self._able_members(stays)])
+        # Where there are no drugs to judge by, the others' mean stands in for those members.
+        absent = len(self.members) - logits.shape[1]
+        return np.hstack([logits, *[logits.mean(axis=1, keepdims=True)] * absent])
+
+    def notes(self, stays: Stays) -> dict[str, int]:
+        able = self._able_members(stays)
+        notes = {what: count for member in able for what, count in member.notes(stays).items()}
+        if len(able) < len(self.members):
+            notes["stays judged without the drug model, as this data has no infusions"] = len(stays)
+        return notes
+
+    def embedding(self) -> State:
+        return next(filter(None, (member.embedding() for member in self.members)), {})
+
+    def insights(self, stays: Stays) -> State:
+        """The members' together, with `losses` by member."""
+        merged: State = {}
+        losses = {}
+        for recipe, member in zip(self.recipes, self._able_members(stays), strict=False):
+            merged |= member.insights(stays)
+            if "losses" in merged:
+                losses[recipe.name] = merged.pop("losses")
+        return merged | ({"losses": losses} if losses else {})
+
+    def state(self) -> State:
+        return {
+            "recipes": [asdict(recipe) for recipe in self.recipes],
+            "members": [member.state() for member in self.members],
+        }
+
+    def restore(self, state: State) -> None:
+        self.recipes = [Recipe(**recipe) for recipe in state["recipes"]]
+        self.members = [recipe.new_model() for recipe in self.recipes]
+        for member, member_state in zip(self.members, state["members"], strict=True):
+            member.restore(member_state)

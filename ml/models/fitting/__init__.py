@@ -1,0 +1,1 @@
+"""What is done around every model: patient folds, cross-fitting and calibration."""

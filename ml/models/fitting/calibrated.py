@@ -1,0 +1,65 @@
+"""Fold models and their calibration: what turns stays into risks."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from operator import methodcaller
+from typing import Self
+
+import numpy as np
+from joblib import cpu_count
+from scipy.special import expit
+
+from ml.models.contract import Model
+from ml.models.fitting.calibration import Calibration
+from ml.models.names import Recipe
+from ml.state import State
+from ml.warehouse.marts.stays import Stays
+
+THREADS_FROM = 128
+
+
+@dataclass(frozen=True)
+class CalibratedModel:
+    recipe: Recipe
+    folds: Sequence[Model]
+    calibration: Calibration
+
+    @property
+    def views(self) -> frozenset[str]:
+        return self.folds[0].views
+
+    @property
+    def threshold(self) -> float:
+        return self.calibration.threshold
+
+    def member_logits(self, stays: Stays) -> np.ndarray:
+        """[stay, member], averaged over the fold models and not yet calibrated."""
+        blocks = [np.empty((0, len(self.calibration.weights)))]
+        with ThreadPoolExecutor(cpu_count() if len(stays) >= THREADS_FROM else 1) as threads:
+            for block in stays.blocks():
+                by_fold = threads.map(methodcaller("logits", block), self.folds)
+                blocks.append(np.mean(list(by_fold), axis=0))
+        return np.concatenate(blocks)
+
+    def logits(self, stays: Stays) -> np.ndarray:
+        return self.calibration.logits(self.member_logits(stays))
+
+    def risks(self, stays: Stays) -> np.ndarray:
+        """NaN for a stay that the model cannot judge."""
+        return expit(self.logits(stays))
+
+    def state(self) -> State:
+        return {
+            "recipe": asdict(self.recipe),
+            "folds": [fold.state() for fold in self.folds],
+            "calibration": self.calibration.state(),
+        }
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        recipe = Recipe(**state["recipe"])
+        folds = [recipe.new_model() for _ in state["folds"]]
+        for fold, fold_state in zip(folds, state["folds"], strict=True):
+            fold.restore(fold_state)
+        return cls(recipe, folds, Calibration(**state["calibration"]))

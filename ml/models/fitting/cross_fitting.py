@@ -1,0 +1,85 @@
+"""Fit any model on patient folds, and calibrate it on its out-of-fold logits."""
+
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from ml.models.contract import Fitting
+from ml.models.fitting.calibrated import CalibratedModel
+from ml.models.fitting.calibration import Calibration
+from ml.models.fitting.progress import progress_bar
+from ml.models.names import Recipe
+from ml.state import load_state, save_state
+from ml.warehouse.marts.labelled import Labelled
+
+# Six folds fill two or three cores evenly, where five would leave one idle.
+DEFAULT_FOLDS = 6
+ALWAYS_TRAINS = -1
+# Below this many stays, starting worker processes costs more than it saves.
+PARALLEL_FROM = 500
+
+
+def cross_fit(
+    recipe: Recipe,
+    data: Labelled,
+    folds: np.ndarray,
+    *,
+    seed: int = 0,
+    device: str = "auto",
+    checkpoints: Path | None = None,
+    cores: int | None = None,
+    quiet: bool = False,
+) -> tuple[CalibratedModel, np.ndarray]:
+    """The model, and each stay's out-of-fold risk (NaN where its fold is `ALWAYS_TRAINS`).
+
+    Each finished fold is kept in `checkpoints`, and is not fitted again by a later call.
+    """
+    count = int(folds.max()) + 1
+    with tempfile.TemporaryDirectory() as scratch:
+        stems = [(checkpoints or Path(scratch)) / f"fold-{fold}" for fold in range(count)]
+        pending = [fold for fold in range(count) if not _marker(stems[fold]).exists()]
+        cores = (cores or cpu_count()) if len(data) >= PARALLEL_FROM else 1
+        workers = min(count, cores)
+        title = None if quiet else f"Training {recipe.name}"
+        with progress_bar(title, len(pending), Path(scratch)) as reporters:
+            fittings = [
+                Fitting(seed * count + fold, device, cores // workers, reporter)
+                for fold, reporter in zip(pending, reporters, strict=True)
+            ]
+            Parallel(workers)(
+                delayed(_fit_fold)(recipe, data, folds == fold, fitting, stems[fold])
+                for fold, fitting in zip(pending, fittings, strict=True)
+            )
+        fitted = [load_state(stem) for stem in stems]
+
+    logits = np.full((len(data), fitted[0]["logits"].shape[1]), np.nan)
+    for fold, result in enumerate(fitted):
+        logits[folds == fold] = result["logits"]
+    calibration = Calibration.fit(logits, data.labels)
+    state = {
+        "recipe": asdict(recipe),
+        "folds": [result["model"] for result in fitted],
+        "calibration": calibration.state(),
+    }
+    # Built from its stored form, so that what is evaluated is what is saved.
+    return CalibratedModel.restore(state), expit(calibration.logits(logits))
+
+
+def _fit_fold(
+    recipe: Recipe, data: Labelled, left_out: np.ndarray, fitting: Fitting, stem: Path
+) -> None:
+    model, validation = recipe.new_model(), data.take(left_out)
+    with threadpool_limits(fitting.threads):
+        model.fit(data.take(~left_out), validation, fitting)
+        save_state({"model": model.state(), "logits": model.logits(validation.stays)}, stem)
+    _marker(stem).touch()
+    fitting.report_progress(1.0)
+
+
+def _marker(stem: Path) -> Path:
+    return stem.with_suffix(".finished")

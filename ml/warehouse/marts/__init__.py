@@ -1,0 +1,1 @@
+"""The marts in memory: `Stays`, and their labels."""

@@ -1,0 +1,85 @@
+"""Some stays' marts in memory, without their labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from ml.warehouse.marts.ragged import Ragged
+
+ICU_TYPES = ("coronary", "cardiac_surgery", "medical", "surgical", "other")
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One row of the variables seed."""
+
+    name: str
+    label: str
+    unit: str
+    kind: Literal["level", "amount", "flag"]
+    minimum: float
+    maximum: float
+    log_scale: bool
+
+
+@dataclass(frozen=True)
+class Stays:
+    """Every view has the stays in the same order, and holds nothing from after the window."""
+
+    hours: int
+    variables: tuple[Variable, ...]
+    # stay_id, patient_id, age, sex, icu_type
+    descriptors: pd.DataFrame
+    # float32 [stay, hour, variable], NaN where not measured
+    grid: np.ndarray
+    # variable (a position in `variables`), minute, value; sorted by those within a stay
+    readings: Ragged
+    # word (a position in `words`), minute, end_minute, amount, total_amount, rate, is_bolus
+    events: Ragged
+    words: tuple[str, ...]
+    event_kind: Literal["infusions", "readings"]
+    # float32 `variable__statistic` columns
+    summaries: pd.DataFrame
+    # sofa, oasis, saps: comparators, never features of a learned model
+    scores: pd.DataFrame
+
+    def __len__(self) -> int:
+        return len(self.descriptors)
+
+    @property
+    def ids(self) -> np.ndarray:
+        return self.descriptors["stay_id"].to_numpy()
+
+    @property
+    def patients(self) -> np.ndarray:
+        return self.descriptors["patient_id"].to_numpy()
+
+    @property
+    def variable_names(self) -> list[str]:
+        return [variable.name for variable in self.variables]
+
+    @property
+    def icu_type_codes(self) -> np.ndarray:
+        """Each stay's position in `ICU_TYPES`."""
+        return pd.Index(ICU_TYPES).get_indexer(self.descriptors["icu_type"].fillna("other"))
+
+    def blocks(self, size: int = 1024) -> Iterator[Self]:
+        """The stays in order, a few at a time, so that work on them needs little memory."""
+        for start in range(0, len(self), size):
+            yield self.take(np.arange(start, min(start + size, len(self))))
+
+    def take(self, positions: np.ndarray) -> Self:
+        """The stays at these positions, which may repeat, or those that a boolean mask marks."""
+        positions = np.arange(len(self))[positions]
+        return replace(
+            self,
+            descriptors=self.descriptors.iloc[positions].reset_index(drop=True),
+            grid=self.grid[positions],
+            readings=self.readings.take(positions),
+            events=self.events.take(positions),
+            summaries=self.summaries.iloc[positions].reset_index(drop=True),
+            scores=self.scores.iloc[positions].reset_index(drop=True),
+        )

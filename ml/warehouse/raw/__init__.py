@@ -1,0 +1,1 @@
+"""Getting, recognising and unpacking raw files."""
