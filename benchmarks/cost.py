@@ -25,15 +25,20 @@ class Cost:
 
 
 def cost_of(*command: object, env: dict[str, str] | None = None) -> Cost:
-    """Peak memory is the largest sampled sum of resident memory over all of its processes."""
+    """Memory is summed over its processes, with what they share counted once (Linux's PSS)."""
     with tempfile.TemporaryFile("w+") as output:
-        started, peak = time.perf_counter(), 0
+        started, peak, most_resident = time.perf_counter(), 0, 0
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, env=env)
         while process.returncode is None:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
                 family = [parent, *parent.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                resident = sum(each.memory_info().rss for each in family)
+                # Dividing the shared pages takes long enough to disturb the timing, so it is
+                # done only at a new high.
+                if resident > 1.02 * most_resident:
+                    peak = max(peak, sum(each.memory_full_info().pss for each in family))
+                    most_resident = resident
             with suppress(subprocess.TimeoutExpired):
                 process.wait(SAMPLE_SECONDS)
         seconds = time.perf_counter() - started

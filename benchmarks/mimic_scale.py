@@ -10,14 +10,12 @@ import argparse
 import csv
 import gzip
 import io
-import os
-import subprocess
 import sys
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 from isal import igzip
+
+from benchmarks.cost import ICURISK, cost_of, print_header, print_row
 
 DICTIONARIES = ("D_ITEMS", "D_LABITEMS")
 PATIENT_TABLES = (
@@ -37,18 +35,6 @@ for file in pathlib.Path(sys.argv[1]).glob("*.csv.gz"):
         [str(file)],
     ).fetchall()
 """
-BUILD = """
-import sys, pathlib
-from ml.warehouse.building.build import build
-build(pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[2]), hours=int(sys.argv[3]))
-"""
-
-
-@dataclass
-class Cost:
-    seconds: float
-    cpu_seconds: float
-    peak_gb: float
 
 
 def read_demo_table(demo: Path, table: str) -> str:
@@ -91,18 +77,6 @@ def replicate(demo: Path, folder: Path, copies: int) -> None:
     partial.rename(folder)
 
 
-def measure(program: str, *arguments: object) -> Cost:
-    """Run Python code in a process of its own."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-c", program, *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit("The measured process failed.")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes / 1e9)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("demo", type=Path)
@@ -110,25 +84,18 @@ def main() -> None:
     parser.add_argument("--copies", type=int, nargs="+", default=[44, 436])
     options = parser.parse_args()
 
-    lines = [f"{'copies':>6}  {'work':<12}{'seconds':>9}{'CPU s':>9}{'peak GB':>9}  ratio"]
+    print_header()
     for copies in options.copies:
         raw = options.work / f"x{copies}"
         replicate(options.demo, raw, copies)
         database = options.work / f"warehouse_x{copies}.duckdb"
         database.unlink(missing_ok=True)
-        scan = measure(SCAN, raw)
-        build = measure(BUILD, raw, database, 48)
-        window = measure(BUILD, raw, database, 24)
-        for work, cost, ratio in (
-            ("bare scan", scan, ""),
-            ("build", build, f"{build.seconds / scan.seconds:.2f} × the scan"),
-            ("new window", window, f"{window.seconds / build.seconds:.0%} of the build"),
-        ):
-            lines.append(
-                f"{copies:>6}  {work:<12}{cost.seconds:>9.1f}{cost.cpu_seconds:>9.1f}"
-                f"{cost.peak_gb:>9.2f}  {ratio}"
-            )
-    print("\n".join(lines))
+        scan = cost_of(sys.executable, "-c", SCAN, raw)
+        print_row(f"A bare scan, {copies} copies", scan)
+        build = cost_of(ICURISK, "build", raw, "--db", database)
+        print_row("`icurisk build`", build, f"{build.seconds / scan.seconds:.2f} times the scan")
+        window = cost_of(ICURISK, "build", raw, "--db", database, "--hours", 24)
+        print_row("A new window", window, f"{window.seconds / build.seconds:.1%} of the build")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -21,6 +22,18 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
+def command_in(site, folder):
+    """The `icurisk` command of the package installed at `site`, run in the folder."""
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    environment.pop("ICURISK_DB", None)
+
+    def run(*command):
+        return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+
+    assert str(site) in run(sys.executable, "-c", "import ml; print(ml.__file__)")
+    return partial(run, site / "bin" / "icurisk")
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
@@ -31,22 +44,15 @@ def installed(tmp_path_factory):
 
 def test_the_wheel_goes_from_raw_files_to_risks_and_leaves_itself_unchanged(installed, tmp_path):
     before = contents(installed)
-
-    def run(*command):
-        environment = os.environ | {"PYTHONPATH": str(installed)}
-        environment.pop("ICURISK_DB", None)
-        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
-
-    assert str(installed) in run(sys.executable, "-c", "import ml; print(ml.__file__)")
+    icurisk = command_in(installed, tmp_path)
     (tmp_path / "seeds").mkdir()
     (tmp_path / "seeds" / "variables.csv").write_text(
         "variable,label,unit,kind,minimum,maximum\ncrp,C-reactive protein,mg/L,level,0,600\n"
     )
-    icurisk = installed / "bin" / "icurisk"
-    run(icurisk, "synth", "raw", "--dataset", "physionet2012", "--stays", "100")
-    run(icurisk, "build", "raw", "--seeds", "seeds")
-    run(icurisk, "train", "--model", "logistic", "--folds", "2", "--out", "run")
-    run(icurisk, "predict", "run", "raw", "--out", "risks.csv")
+    icurisk("synth", "raw", "--dataset", "physionet2012", "--stays", "100")
+    icurisk("build", "raw", "--seeds", "seeds")
+    icurisk("train", "--model", "logistic", "--folds", "2", "--out", "run")
+    icurisk("predict", "run", "raw", "--out", "risks.csv")
 
     assert pd.read_csv(tmp_path / "risks.csv")["risk"].between(0, 1).sum() == 100
     assert "crp" in (tmp_path / "run" / "model" / "card.json").read_text()
@@ -55,8 +61,8 @@ def test_the_wheel_goes_from_raw_files_to_risks_and_leaves_itself_unchanged(inst
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
-def test_a_git_url_installs_the_same_files(installed, tmp_path):
-    pip("install", f"git+{ROOT.as_uri()}", "--target", tmp_path, "--no-compile")
-    committed = contents(tmp_path / "ml").keys()
-    assert Path("dbt/dbt_project/seeds/variables.csv") in committed
-    assert committed <= contents(installed / "ml").keys()
+def test_a_git_url_installs_a_working_package(tmp_path):
+    pip("install", f"git+{ROOT.as_uri()}", "--target", tmp_path / "site", "--no-compile")
+    icurisk = command_in(tmp_path / "site", tmp_path)
+    icurisk("synth", "raw", "--dataset", "physionet2012", "--stays", "5")
+    assert "Built icurisk.duckdb" in icurisk("build", "raw")

@@ -10,8 +10,11 @@ from typer.main import get_command
 
 import ml
 from ml.cli import app
+from ml.experiments import comparison, results
+from ml.experiments.plan import patient_splits
 from ml.models.names import Recipe
-from ml.runs import training
+from ml.preprocessing.imputers.names import new_imputer
+from ml.runs import reporting, training
 
 pytestmark = pytest.mark.filterwarnings("ignore::ml.IcuriskWarning")
 ROOT = Path(__file__).parents[1]
@@ -32,17 +35,24 @@ def examples(page):
 
 @pytest.fixture
 def small_models(monkeypatch):
-    """Each example keeps its own options, but gets two folds and a moment's training."""
+    """Each example's options are checked, but it gets few folds and a moment's training."""
     recipe_of, folds_of = Recipe.of, training.patient_folds
 
     def small_recipe(name, given=None):
         settings = recipe_of(name, given).settings
         settings |= {key: value for key, value in SMALL.items() if key in settings}
-        return recipe_of(name, settings | ({"impute": "linear"} if settings.get("impute") else {}))
+        if settings.get("impute"):
+            new_imputer(settings["impute"])
+            settings["impute"] = "linear"
+        return recipe_of(name, settings)
 
     def two_folds(patients, labels, folds, seed):
         return folds_of(patients, labels, 2, seed)
 
+    def two_splits(data, seed, **_):
+        return patient_splits(data, folds=2, count=2, inner_folds=1, seed=seed)
+
+    monkeypatch.setattr(comparison, "patient_splits", two_splits)
     monkeypatch.setattr(Recipe, "of", small_recipe)
     monkeypatch.setattr(training, "patient_folds", two_folds)
 
@@ -53,6 +63,9 @@ def small_models(monkeypatch):
 def test_examples_run(page, synthetic_raw, synthetic_db, small_models, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("ICURISK_DB", raising=False)
+    if page.name != "README.md":  # reports and figures have tests of their own
+        monkeypatch.setattr(reporting, "write_report", lambda *_: None)
+        monkeypatch.setattr(results, "save_figure", lambda *_: None)
     shutil.copy(synthetic_db, "icurisk.duckdb")
     Path("raw").symlink_to(synthetic_raw)
     icurisk, stay = get_command(app), ml.query("select min(stay_id) from cohort").iloc[0, 0]

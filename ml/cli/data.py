@@ -52,13 +52,12 @@ def build(
 ) -> None:
     """Recognise the dataset and build its warehouse with dbt."""
     from ml.warehouse.building.build import build
-    from ml.warehouse.connection import print_query
+    from ml.warehouse.connection import ATTRITION, print_query
 
     built = build(
         raw, db, hours=hours, seeds=seeds, min_age=min_age, first_stay_only=first_stay_only
     )
-    attrition = "select criterion, stays_removed, stays_left from cohort_attrition order by step"
-    print_query(attrition, built, csv=False)
+    print_query(ATTRITION, built, csv=False)
     print(f"Built {built}")
 
 

@@ -79,8 +79,8 @@ def reproduce(
     out: Out = None,
 ) -> None:
     """Run a paper's experiments and write its tables."""
-    from ml.experiments.p_bilstm import reproduce_p_bilstm
-    from ml.experiments.phased_lstm import reproduce_phased_lstm
+    from ml.experiments.papers.p_bilstm import reproduce_p_bilstm
+    from ml.experiments.papers.phased_lstm import reproduce_phased_lstm
 
     given: dict[str, Any] = {"label": label, "min_events": min_events}
     own = {name: value for name, value in given.items() if value is not None}

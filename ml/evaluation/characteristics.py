@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ml.evaluation.disclosure import shown_counts
-from ml.evaluation.profile import FEWEST_STAYS
+from ml.evaluation.disclosure import FEWEST_STAYS, shown_counts
 from ml.warehouse.marts.labelled import Labelled
 from ml.warehouse.marts.stays import ICU_TYPES, Stays
 

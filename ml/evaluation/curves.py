@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.stats import beta
 
-from ml.evaluation.profile import FEWEST_STAYS
+from ml.evaluation.disclosure import FEWEST_STAYS
 
 Curve = tuple[np.ndarray, np.ndarray]
 

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from ml.evaluation.profile import FEWEST_STAYS
-from ml.preprocessing.word_vectors import patients_by_word
+from ml.preprocessing.word_vectors import FEWEST_PATIENTS, patients_by_word
 from ml.warehouse.marts.stays import Stays
 
 SMALLEST_CELL = 5
+# Fewer stays than this neither describe a variable nor stay anonymous in its quantiles.
+FEWEST_STAYS = 10
 
 
 def shown_counts(counts: pd.Series, out_of: pd.Series | None = None) -> dict[str, tuple[str, int]]:
@@ -21,12 +22,14 @@ def shown_counts(counts: pd.Series, out_of: pd.Series | None = None) -> dict[str
     shown = {name: ("", int(count)) for name, count in counts.items()}
     shown |= dict.fromkeys(counts.index[small], ("under", SMALLEST_CELL))
     if small.any() and len(large := counts[counts >= SMALLEST_CELL]):
-        shown[large.idxmin()] = ("about", int(large.min() + 5) // 10 * 10)
+        # Guessed from what the total shows anyway, so that the rounding adds no clue of its own.
+        guess = large.min() + (counts[small] - SMALLEST_CELL // 2).sum()
+        shown[large.idxmin()] = ("about", max(int(guess + 5) // 10 * 10, 10))
     return shown
 
 
 def common_words(stays: Stays) -> list[str]:
     """The events' words, the most widely used first. A rare one could point to its patient."""
     patients = pd.Series(patients_by_word(stays))
-    patients = patients[patients >= FEWEST_STAYS].sort_values(ascending=False, kind="stable")
+    patients = patients[patients >= FEWEST_PATIENTS].sort_values(ascending=False, kind="stable")
     return [stays.words[code] for code in patients.index]

@@ -59,6 +59,12 @@ def measure(
     return result
 
 
+def ranking_metric(name: str, labels: np.ndarray, risks: np.ndarray) -> float:
+    """One of `METRICS` that needs no threshold, without its interval."""
+    nobody = np.zeros(len(labels))
+    return measure(labels, risks, flagged=nobody, patients=nobody, resamples=0)[name]
+
+
 def _interval(draws: np.ndarray) -> list[float] | None:
     defined = draws[np.isfinite(draws)]
     # Draws that never vary (a recall of 0 in two deaths) would pass for certainty.

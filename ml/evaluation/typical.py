@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ml.evaluation.disclosure import common_words
-from ml.evaluation.profile import FEWEST_STAYS, variable_profile
+from ml.evaluation.disclosure import FEWEST_STAYS, common_words
+from ml.evaluation.profile import variable_profile
 from ml.warehouse.marts.ragged import Ragged
 from ml.warehouse.marts.stays import Stays
 
@@ -22,8 +22,9 @@ def describe_typical(stays: Stays) -> dict[str, Any]:
     common = stays.summaries.loc[:, (known > len(stays) / 2) & (known >= FEWEST_STAYS)]
     descriptors = {name: stays.descriptors[name].mode().get(0) for name in ("sex", "icu_type")}
     ages = stays.descriptors["age"].dropna()
+    age = round(ages.median()) if len(ages) >= FEWEST_STAYS else None
     return {
-        "descriptors": descriptors | {"age": round(ages.median()) if len(ages) else None},
+        "descriptors": descriptors | {"age": age},
         "variables": {
             name: {"value": profile[name]["median"], "hours": int(hours)}
             for name, hours in zip(stays.variable_names, hours_measured, strict=True)

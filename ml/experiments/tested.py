@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ml.evaluation.metrics import METRICS, RESAMPLES, measure
+from ml.evaluation.metrics import METRICS, RESAMPLES
 from ml.evaluation.resampled import Resampled, resampled_t
 from ml.experiments.plan import Arm
-from ml.runs.findings import flags
+from ml.runs.findings import flags, measure_rows
 from ml.state import State
 
 # These lie between 0 and 1, so their intervals must too.
@@ -30,10 +30,10 @@ class Tested:
         data, test, cell = self.arm.data, self.arm.splits[number].test, self.cells[number]
         columns = {
             "position": test,
-            "patient": data.stays.patients[test],
+            "patient_id": data.stays.patients[test],
             "label": data.labels[test],
             "risk": cell["risks"],
-            "flagged": flags(cell["risks"], cell["threshold"]),
+            "high_risk": flags(cell["risks"], cell["threshold"]),
         }
         return pd.DataFrame(columns).dropna(subset="risk")
 
@@ -83,8 +83,6 @@ class Tested:
 
 
 def _measure(rows: pd.DataFrame, survivors: bool, resamples: int) -> dict[str, Any]:
-    labels, risks = rows["label"].to_numpy(), rows["risk"].to_numpy()
-    flagged = rows["flagged"].to_numpy(bool)
     if survivors:
-        labels, risks, flagged = 1 - labels, 1 - risks, ~flagged
-    return measure(labels, risks, flagged, rows["patient"].to_numpy(), resamples)
+        rows = rows.assign(label=1 - rows.label, risk=1 - rows.risk, high_risk=~rows.high_risk)
+    return measure_rows(rows, resamples)

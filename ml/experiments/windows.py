@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ml.errors import IcuriskError
-from ml.experiments.private_copy import open_with_window
 from ml.runs.sample import Sample
+from ml.warehouse.building.other_window import open_with_window
 from ml.warehouse.connection import connect, require_finished
 from ml.warehouse.marts.labelled import Labelled
 from ml.warehouse.marts.read import read_build_info, read_stays

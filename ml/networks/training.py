@@ -2,14 +2,16 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim.lr_scheduler import LambdaLR, LRScheduler
 
-from ml.networks.contract import Examples, RiskNetwork
+from ml.networks.contract import Examples, Inputs, RiskNetwork
 from ml.settings import Bounded
 
 History = dict[str, list[float]]
@@ -53,23 +55,14 @@ def fit_network(
         network.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
     )
     steps = schedule.epochs * math.ceil(len(stays) / schedule.batch_size)
-    pace = torch.optim.lr_scheduler.LambdaLR(
+    pace = LambdaLR(
         optimiser, lambda step: _annealed((step + 1) / (steps + 1)) if schedule.anneal else 1.0
     )
     history: History = {"training": [], "validation": []}
     best_epoch, best_weights = 0, None
     for epoch in range(schedule.epochs):
-        network.train()
-        # Summed on the device, so that no step waits for a GPU.
-        total = torch.zeros((), device=examples.device)
-        for positions, inputs in examples.batches(stays, schedule.batch_size, rng):
-            loss = network.loss(inputs, targets[positions])
-            optimiser.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-            optimiser.step()
-            pace.step()
-            total += loss.detach() * len(positions)
+        batches = examples.batches(stays, schedule.batch_size, rng)
+        total = train_epoch(network, batches, targets, pace)
         logits = torch.from_numpy(network_logits(network, validation[0]))
         validation_loss = binary_cross_entropy_with_logits(logits, validation_labels).item()
         history["training"].append(total.item() / len(stays))
@@ -84,6 +77,26 @@ def fit_network(
     if best_weights is not None:
         network.load_state_dict(best_weights)
     return history
+
+
+def train_epoch(
+    network: RiskNetwork,
+    batches: Iterable[tuple[Tensor, Inputs]],
+    targets: Tensor,
+    pace: LRScheduler,
+) -> Tensor:
+    """The summed loss. It stays on the device, so that no step waits for a GPU."""
+    network.train()
+    total = targets.new_zeros(())
+    for positions, inputs in batches:
+        loss = network.loss(inputs, targets[positions])
+        pace.optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        pace.optimizer.step()
+        pace.step()
+        total += loss.detach() * len(positions)
+    return total
 
 
 @torch.no_grad()

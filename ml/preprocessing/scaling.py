@@ -10,6 +10,8 @@ from scipy.special import ndtri
 
 from ml.state import State
 
+ROWS_AT_ONCE = 1 << 14  # or a large cohort's whole grid would be copied
+
 
 @dataclass(frozen=True)
 class Standardiser:
@@ -24,9 +26,12 @@ class Standardiser:
         known = ~np.isnan(rows)
         count = np.maximum(known.sum(axis=0), 1)
         mean = rows.sum(axis=0, where=known, dtype=np.float64) / count
-        squares = rows - mean.astype(rows.dtype)
-        squares *= squares
-        deviation = np.sqrt(squares.sum(axis=0, where=known, dtype=np.float64) / count)
+        squares = np.zeros_like(mean)
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            some = slice(start, start + ROWS_AT_ONCE)
+            centred = rows[some] - mean.astype(rows.dtype)
+            squares += (centred * centred).sum(axis=0, where=known[some], dtype=np.float64)
+        deviation = np.sqrt(squares / count)
         # A column that never varied taught nothing, so it maps to 0 whatever it later holds.
         deviation[deviation <= 1e-6 * np.abs(mean)] = np.inf
         return cls(mean.astype(np.float32), deviation.astype(np.float32))

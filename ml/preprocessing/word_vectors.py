@@ -12,8 +12,8 @@ from ml.state import State
 from ml.warehouse.marts.stays import Stays
 
 # Rarer words count as unknown. That teaches a network what to make of an unknown word, and keeps
-# text typed for a single patient out of the saved model.
-FEWEST_PATIENTS = 2
+# text typed for a few patients, and their doses, out of the saved model.
+FEWEST_PATIENTS = 10
 # A vocabulary of drugs is small: it settles after about this many events, however many stays.
 EVENTS_TO_SEE = 1_000_000
 MOST_PASSES = 30

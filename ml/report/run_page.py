@@ -9,9 +9,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ml.evaluation.breakdown import FEWEST_OF_EACH_OUTCOME, Comparator
-from ml.evaluation.disclosure import SMALLEST_CELL
+from ml.evaluation.disclosure import FEWEST_STAYS, SMALLEST_CELL
 from ml.evaluation.metrics import METRICS
-from ml.evaluation.profile import FEWEST_STAYS
 from ml.report.figures import curves, insights
 from ml.report.figures.flow import flow_figure
 from ml.report.figures.style import save_figure

@@ -29,12 +29,13 @@ class Card:
     synthetic: bool
     hours: int
     min_age: int
-    variables: list[str]
+    variables: list[str]  # the features' names, with `summaries`
     summaries: list[str]
     fingerprint: str  # of the training stays' features and labels
     training: dict[str, Any]  # aggregates of the training stays
     libraries: dict[str, str]
     seeds: dict[str, str]  # the dbt seeds in force, by file name
+    first_stay_only: bool = False
     recalibrated_on: dict[str, Any] | None = None
 
 

@@ -14,18 +14,12 @@ from ml.runs.card import save_model
 from ml.runs.findings import Findings, measure_rows, prediction_table, summarise
 from ml.runs.folders import creating, unused_folder
 from ml.runs.prediction import as_in_training, drift, open_like_training, too_young
-from ml.runs.sample import Sample, stay_digests
+from ml.runs.sample import Sample
+from ml.runs.seen import UNKNOWN, read_seen, seen_patients, write_seen
 from ml.warehouse.marts.labels import CUSTOM_LABEL, label_name
-from ml.warehouse.marts.read import read_stays
-from ml.warehouse.marts.stays import Stays
 
 if TYPE_CHECKING:
     from ml.runs.run import Run
-
-# The digests of every stay that shaped a recalibrated model, one a line.
-SEEN_FILE = "seen.txt"
-# Stands for the training stays where only `model/` is at hand, which holds nothing about them.
-UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -49,15 +43,18 @@ def evaluate(
         raise IcuriskError("This model learned a label of your own: give its query as the label.")
     label = label or card.label
     folder = unused_folder(out, "evaluations", card.model)
+    seen = read_seen(run.folder)
     with open_like_training(card, data) as connection:
         sample = Sample.read(connection, label, cohort)
-        # A patient's training stay may be one that the cohort query or the label leaves out.
-        everyone = read_stays(connection)
+        trained_on = seen_patients(connection, seen)
+        if card.first_stay_only:
+            first = connection.sql("select stay_id from stays where stay_number = 1").df()
+            is_first = pd.Index(sample.data.stays.ids).isin(first["stay_id"])
+            sample = sample.keep(is_first, "First ICU stay of the patient, as in training")
     stays = as_in_training(card, sample.data.stays)
     sample = replace(sample, data=replace(sample.data, stays=stays))
     sample = sample.keep(~too_young(card, stays), "Not younger than the training cohort")
-    seen = _seen_digests(run.folder)
-    sample, notes = _without_training_patients(sample, everyone, seen, card.dataset)
+    sample, notes = _without_training_patients(sample, trained_on, seen, card.dataset)
     if label_name(label) != card.label:
         notes.append(f"The model learned the {card.label} label, not this one.")
 
@@ -80,25 +77,13 @@ def evaluate(
                 card, label=metrics["label"], synthetic=metrics["synthetic"], recalibrated_on=origin
             )
             save_model(copy, recalibrated(model, logits, sample.data.labels), draft / "model")
-            (draft / SEEN_FILE).write_text("\n".join([*seen, *predictions["digest"]]))
+            write_seen(draft, [*seen, *predictions["digest"]])
         Findings("evaluation", card, model, sample, predictions, metrics).write(draft, report)
     return Evaluation(folder, metrics, predictions)
 
 
-def _seen_digests(folder: Path) -> list[str]:
-    if (folder / SEEN_FILE).exists():
-        return (folder / SEEN_FILE).read_text().split()
-    if not (folder / "predictions.parquet").exists():
-        return [UNKNOWN]
-    try:
-        rows = pd.read_parquet(folder / "predictions.parquet", columns=["split", "digest"])
-    except ValueError:
-        raise IcuriskError(f"{folder} is damaged: predictions.parquet is unreadable.") from None
-    return rows.loc[rows["split"] != "test", "digest"].tolist()
-
-
 def _without_training_patients(
-    sample: Sample, everyone: Stays, seen: list[str], training_dataset: str
+    sample: Sample, trained_on: pd.Series, seen: list[str], training_dataset: str
 ) -> tuple[Sample, list[str]]:
     notes = []
     if UNKNOWN in seen and sample.info["dataset"] == training_dataset:
@@ -106,7 +91,6 @@ def _without_training_patients(
             "Without the run's predictions.parquet, stays that the model was trained on cannot "
             "be left out. If any are here, these figures are too good."
         )
-    trained_on = everyone.patients[pd.Index(stay_digests(everyone)).isin(seen)]
     overlap = pd.Index(sample.data.stays.patients).isin(trained_on)
     if overlap.all():
         raise IcuriskError("The model was fitted on all of these patients. Evaluate on others.")

@@ -42,7 +42,7 @@ class Explanation:
 
 
 def explain(card: Card, model: CalibratedModel, data: Path, stay_id: str) -> Explanation:
-    if model.views == {"scores"}:
+    if model.is_score:
         raise IcuriskError(
             f"{card.model.upper()} is a score, not a learned model. "
             "Its components are in the severity_scores table."

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ml.errors import IcuriskWarning
-from ml.evaluation.metrics import ENOUGH_DEATHS, measure
+from ml.evaluation.metrics import ENOUGH_DEATHS, RESAMPLES, measure
 from ml.models.fitting.calibrated import CalibratedModel
 from ml.runs.card import Card
-from ml.runs.sample import Sample, stay_digests
+from ml.runs.sample import Sample
+from ml.runs.seen import stay_digests
 from ml.warehouse.marts.labelled import Labelled
 from ml.warehouse.marts.stays import Stays
 
@@ -53,13 +54,14 @@ def flags(risks: np.ndarray, threshold: float) -> pd.arrays.BooleanArray:
     return pd.arrays.BooleanArray(risks >= threshold, mask=np.isnan(risks))
 
 
-def measure_rows(predictions: pd.DataFrame) -> dict[str, Any]:
+def measure_rows(predictions: pd.DataFrame, resamples: int = RESAMPLES) -> dict[str, Any]:
     rows = predictions.dropna(subset="risk")
     return measure(
         rows["label"].to_numpy(),
         rows["risk"].to_numpy(),
         rows["high_risk"].to_numpy(bool),
         rows["patient_id"].to_numpy(),
+        resamples,
     )
 
 

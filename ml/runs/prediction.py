@@ -11,7 +11,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
-from ml.evaluation.profile import describe_drift
+from ml.evaluation.drift import patient_drift, variable_drift
 from ml.models.fitting.calibrated import CalibratedModel
 from ml.runs.card import Card
 from ml.runs.findings import flags, model_notes, warn
@@ -74,7 +74,11 @@ def as_in_training(card: Card, stays: Stays) -> Stays:
     readings = stays.readings.where(renumbered[stays.readings["variable"]] >= 0)
     readings.columns["variable"] = renumbered[readings["variable"]]
     variables = tuple(stays.variables[column] for column in columns)
-    return replace(stays, variables=variables, grid=stays.grid[:, :, columns], readings=readings)
+    events = stays.events
+    if stays.event_kind == "readings":
+        events = events.where(np.isin(stays.words, card.variables)[events["word"]])
+    grid = stays.grid[:, :, columns]
+    return replace(stays, variables=variables, grid=grid, readings=readings, events=events)
 
 
 def too_young(card: Card, stays: Stays) -> np.ndarray:
@@ -82,4 +86,5 @@ def too_young(card: Card, stays: Stays) -> np.ndarray:
 
 
 def drift(card: Card, model: CalibratedModel, stays: Stays) -> list[str]:
-    return [] if "scores" in model.views else describe_drift(card.training["variables"], stays)
+    variables = [] if model.is_score else variable_drift(card.training["variables"], stays)
+    return variables + patient_drift(card.training["characteristics"], stays)

@@ -8,8 +8,8 @@ import pandas as pd
 
 from ml.evaluation.breakdown import Scored, comparators, subgroup_results
 from ml.evaluation.characteristics import characteristics, plain
-from ml.evaluation.disclosure import common_words
-from ml.evaluation.profile import FEWEST_STAYS, variable_profile
+from ml.evaluation.disclosure import FEWEST_STAYS, common_words
+from ml.evaluation.profile import variable_profile
 from ml.report.run_page import FEWEST_FOR_CURVES, RunReport, write_run_page
 from ml.runs.findings import Findings
 from ml.warehouse.marts.stays import Stays
@@ -24,7 +24,8 @@ def write_report(findings: Findings, folder: Path) -> None:
     split, risks = (findings.predictions[name].to_numpy() for name in ("split", "risk"))
     is_test, is_training = split == "test", findings.kind == "training"
     # A test set that is too small to draw gives way to the out-of-fold risks.
-    on_test = not is_training or is_test.sum() >= min(FEWEST_FOR_CURVES, (~is_test).sum())
+    out_of_fold = (~is_test & ~np.isnan(risks)).sum()
+    on_test = not is_training or is_test.sum() >= min(FEWEST_FOR_CURVES, out_of_fold)
     scored = Scored(data, risks, findings.model.threshold)
     scored = scored.take((is_test == on_test) & ~np.isnan(risks))
     scores = comparators(scored, data.take(~is_test) if is_training and on_test else scored.data)
@@ -64,7 +65,7 @@ def _insights(findings: Findings) -> dict[str, Any]:
 
 def _drivers(findings: Findings) -> pd.Series:
     stays = findings.sample.data.stays
-    if findings.model.views == {"scores"} or len(stays) < FEWEST_STAYS:
+    if findings.model.is_score or len(stays) < FEWEST_STAYS:
         return pd.Series()
     from ml.evaluation.attribution import cohort_drivers  # imports torch
 

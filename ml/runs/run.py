@@ -1,8 +1,9 @@
 """A saved model and what can be asked of it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,6 @@ from ml.models.fitting.calibrated import CalibratedModel
 from ml.preprocessing.word_vectors import nearest_words
 from ml.runs import evaluation, prediction
 from ml.runs.card import Card, load_model
-from ml.state import State
 
 if TYPE_CHECKING:
     from ml.runs.explain import Explanation
@@ -23,11 +23,12 @@ if TYPE_CHECKING:
 class Run:
     folder: Path
     card: Card = field(repr=False)
-    state: State = field(repr=False)
+    # Restoring a network imports torch, which `predict` would rather do while dbt is starting.
+    restore: Callable[[], CalibratedModel] = field(repr=False)
 
     @cached_property
     def model(self) -> CalibratedModel:
-        return CalibratedModel.restore(self.state)
+        return self.restore()
 
     @property
     def metrics(self) -> dict[str, Any]:
@@ -75,8 +76,11 @@ class Run:
 def load(folder: Path | str) -> Run:
     """Open a run folder, or the `model/` folder from one."""
     folder = Path(folder)
-    if (folder / "model").is_dir():
-        return Run(folder, *load_model(folder / "model"))
-    if (folder / "card.json").exists():
-        return Run(folder.resolve().parent, *load_model(folder))
-    raise IcuriskError(f"{folder} is not a run folder. `icurisk train` makes one.")
+    model = folder / "model" if (folder / "model").is_dir() else folder
+    if model == folder and not (folder / "card.json").exists():
+        raise IcuriskError(f"{folder} is not a run folder. `icurisk train` makes one.")
+    # Under any other name it is a copy, and what lies beside it belongs to something else.
+    if model == folder and folder.resolve().name == "model":
+        folder = folder.resolve().parent
+    card, state = load_model(model)
+    return Run(folder, card, partial(CalibratedModel.restore, state))

@@ -9,6 +9,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
+from ml.warehouse.connection import ATTRITION
 from ml.warehouse.marts.labelled import Labelled
 from ml.warehouse.marts.labels import read_cohort_query, read_labelled
 from ml.warehouse.marts.read import read_build_info, read_stays
@@ -29,10 +30,7 @@ class Sample:
     def read(cls, connection: DuckDBPyConnection, label: str, cohort: str | None) -> Self:
         """Cohort stays that the user's query selects, with some readings and a known outcome."""
         info = read_build_info(connection)
-        attrition = (
-            "select criterion, stays_removed, stays_left from cohort_attrition order by step"
-        )
-        flow = connection.sql(attrition).to_arrow_table().to_pylist()
+        flow = connection.sql(ATTRITION).to_arrow_table().to_pylist()
         ids = None if cohort is None else read_cohort_query(connection, cohort)
         data = read_labelled(connection, read_stays(connection, ids), label)
         sample = cls(data, info, flow, connection.sql("from data_quality").df())
@@ -77,14 +75,6 @@ def has_readings(stays: Stays) -> np.ndarray:
     """A weight is taken at admission, so it alone says nothing of the stay."""
     measured = ~np.isnan(stays.grid).all(axis=1)
     return measured[:, np.array(stays.variable_names) != "weight"].any(axis=1)
-
-
-def stay_digests(stays: Stays) -> np.ndarray:
-    """Recognises a stay in another warehouse, where its id alone could be a coincidence."""
-    pulse = np.nan_to_num(stays.grid[:, :, stays.variable_names.index("heart_rate")]).round(1)
-    rows = zip(stays.ids, stays.descriptors["age"], pulse, strict=True)
-    digests = [hashlib.sha256(f"{id_} {age}".encode() + row.tobytes()) for id_, age, row in rows]
-    return np.array([digest.hexdigest()[:16] for digest in digests])
 
 
 def fingerprint(data: Labelled) -> str:

@@ -12,7 +12,7 @@ from ml.errors import IcuriskError
 from ml.evaluation.characteristics import characteristics
 from ml.evaluation.profile import variable_profile
 from ml.evaluation.typical import describe_typical
-from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, cross_fit
+from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, NEVER_TRAINS, cross_fit
 from ml.models.fitting.splits import held_out, patient_folds
 from ml.models.names import DEFAULT_MODEL, Recipe
 from ml.runs.card import Card, library_versions, save_model
@@ -58,19 +58,16 @@ def train(
     sample.require_both_outcomes()
     sample, splits = _split(sample, split, test_fraction)
     is_test = splits == "test"
-    training = sample.data.take(~is_test)
-    fold_of_stay = _folds(training, splits[~is_test], folds, seed)
-    card = _card(recipe, label, seed, sample.info, training, seeds)
+    fold_of_stay = _folds(sample.data, splits, folds, seed)
+    card = _card(recipe, label, seed, sample.info, sample.data.take(~is_test), seeds)
 
     work = hashlib.sha256(repr((card, device)).encode() + fold_of_stay.tobytes()).hexdigest()
     with keeping_checkpoints(folder, work) as checkpoints:
-        risks = np.empty(len(sample.data))
-        fitted, risks[~is_test] = cross_fit(
-            recipe, training, fold_of_stay, seed=seed, device=device, checkpoints=checkpoints
+        fitted, risks = cross_fit(
+            recipe, sample.data, fold_of_stay, seed=seed, device=device, checkpoints=checkpoints
         )
         risks[is_test] = fitted.risks(sample.data.stays.take(is_test))
-        never_left_out = (splits == "train") & (ALWAYS_TRAINS in fold_of_stay)
-        judged = never_left_out | ~np.isnan(risks)
+        judged = (fold_of_stay == ALWAYS_TRAINS) | ~np.isnan(risks)
         sample, splits, risks = sample.keep(judged, "Has the score"), splits[judged], risks[judged]
         predictions = prediction_table(sample.data, splits, risks, fitted.threshold)
         metrics = summarise(card, fitted, sample, predictions, [])
@@ -80,7 +77,7 @@ def train(
             # Beside model/ and not in it, because a query can hold ids.
             queries = json.dumps({"cohort": cohort, "label": label}, indent=2)
             (draft / "queries.json").write_text(queries, encoding="utf-8")
-    return Run(folder, card, fitted.state())
+    return Run(folder, card, lambda: fitted)
 
 
 def _split(sample: Sample, file: Path | str | None, fraction: float) -> tuple[Sample, np.ndarray]:
@@ -93,13 +90,16 @@ def _split(sample: Sample, file: Path | str | None, fraction: float) -> tuple[Sa
     return sample.keep(listed, "Listed in the split file"), splits[listed].astype(str)
 
 
-def _folds(training: Labelled, splits: np.ndarray, folds: int, seed: int) -> np.ndarray:
+def _folds(data: Labelled, splits: np.ndarray, count: int, seed: int) -> np.ndarray:
+    folds = np.where(splits == "test", NEVER_TRAINS, ALWAYS_TRAINS)
     if "validation" not in splits:
-        return patient_folds(training.stays.patients, training.labels, folds, seed)
+        trains = splits == "train"
+        folds[trains] = patient_folds(data.stays.patients[trains], data.labels[trains], count, seed)
+        return folds
     for name in ("train", "validation"):
-        if len(np.unique(training.labels[splits == name])) < 2:
+        if len(np.unique(data.labels[splits == name])) < 2:
             raise IcuriskError(f"The split's {name} stays must hold both outcomes.")
-    return np.where(splits == "validation", 0, ALWAYS_TRAINS)
+    return np.where(splits == "validation", 0, folds)
 
 
 def _card(
@@ -119,6 +119,7 @@ def _card(
         synthetic=info["synthetic"],
         hours=info["hours"],
         min_age=info["min_age"],
+        first_stay_only=info["first_stay_only"],
         variables=training.stays.variable_names,
         summaries=list(training.stays.summaries),
         fingerprint=fingerprint(training),

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 from scipy.special import expit
-
-OutcomeSource = Literal["everything", "drugs"]
 
 HOURS = np.arange(-12, 72)  # the charted hours, counted from ICU admission
 DAY = 24 * 60
@@ -39,9 +36,7 @@ def drifting_level(rng: np.random.Generator, count: int, memory_hours: float) ->
     return (rng.standard_normal((count, 1)) + drift) / np.sqrt(2)
 
 
-def draw_patients(
-    rng: np.random.Generator, numbers: np.ndarray, outcome_from: OutcomeSource, preselected: bool
-) -> Patients:
+def draw_patients(rng: np.random.Generator, numbers: np.ndarray, preselected: bool) -> Patients:
     """With `preselected`, everyone is an adult who stays 48 hours, as in PhysioNet 2012."""
     count = len(numbers)
     severity = drifting_level(rng, count, memory_hours=48)
@@ -67,16 +62,14 @@ def draw_patients(
     )
     operated = stays["icu_type"].isin(["cardiac_surgery", "surgical"])
     stays["elective"] = operated & (rng.random(count) < 0.4)
-    stays["true_risk"] = _true_risk(stays, severity, outcome_from)
+    stays["true_risk"] = _true_risk(stays, severity)
     _add_outcomes(rng, stays, preselected)
     _add_identities(rng, stays, returns)
     ventilated = severity + drifting_level(rng, count, memory_hours=100) > 0.2
     return Patients(stays, severity, ventilated)
 
 
-def _true_risk(stays: pd.DataFrame, severity: np.ndarray, source: OutcomeSource) -> pd.Series:
-    if source == "drugs":
-        return expit(-4.2 + 4.5 * (stays["arrhythmia"] | stays["vasoplegia"]))
+def _true_risk(stays: pd.DataFrame, severity: np.ndarray) -> pd.Series:
     second_day = severity[:, (HOURS >= 24) & (HOURS < 48)].mean(axis=1)
     hidden = 1.5 * stays["arrhythmia"] + 1.7 * stays["vasoplegia"]
     return expit(-3.25 + 1.85 * second_day + 0.025 * (stays["age"] - 65) + hidden)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ml.synthetic.drugs import draw_drugs
-from ml.synthetic.patients import HOURS, OutcomeSource, draw_patients
+from ml.synthetic.patients import HOURS, draw_patients
 from ml.synthetic.readings import draw_readings
 
 BATCH_STAYS = 1000  # bounds the memory, whatever the number of stays
@@ -22,13 +22,11 @@ class Batch:
     drugs: pd.DataFrame
 
 
-def simulate(
-    stays: int, seed: int, outcome_from: OutcomeSource = "everything", preselected: bool = False
-) -> Iterator[Batch]:
+def simulate(stays: int, seed: int, preselected: bool = False) -> Iterator[Batch]:
     rng = np.random.default_rng(seed)
     for first in range(0, stays, BATCH_STAYS):
         numbers = np.arange(first, min(first + BATCH_STAYS, stays))
-        patients = draw_patients(rng, numbers, outcome_from, preselected)
+        patients = draw_patients(rng, numbers, preselected)
         first_day = patients.severity[:, (HOURS >= 0) & (HOURS < 24)].mean(axis=1)
         apparent_severity = first_day + rng.standard_normal(len(numbers))
         yield Batch(

@@ -1,11 +1,11 @@
 """Write a folder of synthetic raw files."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ml.errors import IcuriskError
 from ml.synthetic.formats import custom, mimic3, mimic4, physionet2012
-from ml.synthetic.patients import OutcomeSource
 from ml.synthetic.simulation import simulate
 
 WRITERS = {
@@ -14,6 +14,7 @@ WRITERS = {
     "mimic4": mimic4.write,
     "custom": custom.write,
 }
+DRAFT_PREFIX = ".synthesising-"
 NOTICE = """# Synthetic data
 
 `icurisk synth` simulated these {stays} stays (format {dataset}, seed {seed}). No patient is real,
@@ -23,32 +24,25 @@ warehouses and reports know to say "synthetic".
 
 
 def write_synthetic(
-    folder: Path | str,
-    dataset: str = "mimic3",
-    stays: int = 1000,
-    seed: int = 0,
-    *,
-    outcome_from: OutcomeSource = "everything",
+    folder: Path | str, dataset: str = "mimic3", stays: int = 1000, seed: int = 0
 ) -> Path:
-    """Simulate `stays` ICU stays into a new or empty folder, in the format of `dataset`.
-
-    With `outcome_from="drugs"`, death depends only on whether amiodarone or vasopressin is
-    needed, which no reading shows.
-    """
+    """Simulate `stays` ICU stays into a new or empty folder, in the format of `dataset`."""
     folder = Path(folder)
     if dataset not in WRITERS:
         raise IcuriskError(f"Unknown dataset '{dataset}'. Choose from: {', '.join(WRITERS)}.")
     if stays < 1 or seed < 0:
         raise IcuriskError("The number of stays must be at least 1, and the seed at least 0.")
+    for left_by_a_kill in folder.glob(f"{DRAFT_PREFIX}*"):
+        shutil.rmtree(left_by_a_kill)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise IcuriskError(f"{folder} is not an empty folder. Name a new one.")
     is_challenge = dataset == "physionet2012"
     notice = NOTICE.format(stays=stays, dataset=dataset, seed=seed)
     folder.mkdir(parents=True, exist_ok=True)
     # The files appear only once all are whole, so an interrupted run leaves nothing to build from.
-    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
+    with TemporaryDirectory(dir=folder, prefix=DRAFT_PREFIX) as name:
         draft = Path(name)
-        WRITERS[dataset](draft, simulate(stays, seed, outcome_from, preselected=is_challenge))
+        WRITERS[dataset](draft, simulate(stays, seed, preselected=is_challenge))
         (folder / "SYNTHETIC.md").write_text(notice)
         if is_challenge:
             (draft / physionet2012.SET_FOLDER / "SYNTHETIC.md").write_text(notice)

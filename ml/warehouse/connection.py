@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
+ATTRITION = "select criterion, stays_removed, stays_left from cohort_attrition order by step"
 
 
 def default_database() -> Path:

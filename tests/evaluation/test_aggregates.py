@@ -45,6 +45,12 @@ def test_a_small_count_cannot_be_had_by_subtraction():
     assert shown_counts(pd.Series({"a": 874, "b": 5})) == {"a": ("", 874), "b": ("", 5)}
 
 
+@pytest.mark.parametrize("together", range(715, 730))
+def test_the_rounding_gives_no_clue_to_a_small_count(together):
+    tables = [pd.Series({"a": 874, "b": together - small, "c": small}) for small in range(1, 5)]
+    assert all(shown_counts(each) == shown_counts(tables[0]) for each in tables)
+
+
 def test_the_outcomes_of_a_tiny_group_cannot_be_had_by_subtraction():
     deaths, stays = pd.Series({"a": 117, "b": 107, "c": 0}), pd.Series({"a": 874, "b": 723, "c": 1})
     assert shown_counts(deaths, stays) == {"a": ("", 117), "b": ("about", 110), "c": ("under", 5)}

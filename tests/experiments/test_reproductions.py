@@ -5,11 +5,11 @@ from typer.testing import CliRunner
 
 from ml.cli import app
 from ml.errors import IcuriskError
-from ml.experiments import p_bilstm
-from ml.experiments.p_bilstm_tables import LEAKING, PAPER, SOUND
-from ml.experiments.phased_lstm import reproduce_phased_lstm
+from ml.experiments.papers import p_bilstm
+from ml.experiments.papers.p_bilstm_tables import LEAKING, PAPER, SOUND
+from ml.experiments.papers.phased_lstm import reproduce_phased_lstm
+from ml.experiments.papers.protocols import leaked_share, upsampled_after, upsampled_first
 from ml.experiments.plan import patient_splits
-from ml.experiments.protocols import leaked_share, upsampled_after, upsampled_first
 from ml.experiments.windows import read_sample
 from ml.models.fitting.cross_fitting import ALWAYS_TRAINS
 from ml.warehouse.connection import query

@@ -4,15 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from sklearn.metrics import roc_auc_score
+from torch.optim.lr_scheduler import ConstantLR
 
+from ml.models.families.network_model import NetworkModel
 from ml.models.fitting.calibrated import CalibratedModel
 from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, cross_fit
-from ml.models.names import MODELS, Recipe
+from ml.models.names import MODELS, Recipe, model_class
+from ml.networks.training import train_epoch
 from ml.state import load_state, save_state
 from ml.warehouse.marts.labelled import Labelled
 
 LEARNED = [name for name, home in MODELS.items() if not home.startswith("scores.")]
+NETWORKS = [name for name in MODELS if issubclass(model_class(name), NetworkModel)]
 NETWORK = {"hidden": 16, "epochs": 8, "batch_size": 16, "learning_rate": 0.01}
 SMALL = {
     "ensemble": {"impute": "linear"},
@@ -88,6 +93,20 @@ def test_stays_at_chance_on_shuffled_labels(name, planted):
     risks = model.risks(test.stays)
     assert roc_auc_score(test.labels, risks) == pytest.approx(0.5, abs=0.17)
     assert np.mean((risks - test.labels) ** 2) < 1.2 * test.labels.var()
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_an_epoch_stays_on_its_device_and_reads_nothing_back(name, planted):
+    """Like a GPU, `meta` refuses a tensor from the CPU. It also refuses any look at a value."""
+    data, device = planted.take(np.arange(20)), torch.device("meta")
+    model = Recipe.of(name, {"hidden": 4}).new_model()
+    examples = model.fit_preprocessing(data.stays, 0, device)
+    network = model.new_network().to(device)
+    pace = ConstantLR(torch.optim.AdamW(network.parameters()))
+    batches = examples.batches(np.arange(20), 10, np.random.default_rng(0))
+    targets = torch.as_tensor(model.targets(data), device=device)
+    assert train_epoch(network, batches, targets, pace).is_meta
+    assert all(parameter.grad.is_meta for parameter in network.parameters())
 
 
 def test_the_ensemble_uses_drugs_only_where_there_are_infusions(planted):

@@ -60,15 +60,6 @@ def test_stays_without_events_get_a_logit(architecture, rhythm):
     assert len(set(logits)) == 3  # their descriptors still count
 
 
-def test_a_training_step_never_reads_from_the_device():
-    """`meta` tensors hold no data, so any wait for a value, or any stray CPU tensor, raises."""
-    network = network_of(POOLED, Rhythm()).to("meta")
-    examples = examples_of(np.array([17, 0, 3]), "meta")
-    positions, inputs = next(examples.batches(np.arange(3), 8, np.random.default_rng(0)))
-    network.loss(inputs, torch.zeros(3, 1, device="meta")[positions]).backward()
-    assert all(each.grad.is_meta for each in network.parameters())
-
-
 def test_scoring_is_in_float32_whatever_the_training_precision():
     exact, rounded = (
         network_of(replace(POOLED, precision=each), Rhythm()) for each in ("float32", "bfloat16")

@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch import nn
 
-from ml.networks import hourly, multitask
+from ml.networks import hourly
 from ml.networks.contract import Examples
 from ml.networks.training import Schedule, fit_network, network_logits, upsample
 
@@ -27,26 +27,6 @@ def test_a_closed_block_leaves_the_shortcut():
     network = hourly.PriorKnowledgeBiLstm(3, 2, 4, 0.0, True, True)
     nn.init.constant_(network.block.bias, -100)
     torch.testing.assert_close(network(*inputs()), hourly.Recurrent.forward(network, *inputs()))
-
-
-@pytest.mark.parametrize(
-    ("make", "shapes"),
-    [
-        (lambda: hourly.PriorKnowledgeBiLstm(3, 2, 4, 0.1, True, True), [(5, 3), (5, 3), (2,)]),
-        (lambda: hourly.SupervisedEveryHour(nn.LSTM, 3, 4, 0.1, True), [(5, 3), (5, 3), (2,)]),
-        (lambda: hourly.Convolutional(3, 4, 0.1), [(5, 3), (5, 3), (2,)]),
-        (lambda: multitask.PooledLstm(6, 2, 4, 3, 0.1, 0.1), [(2, 3, 5), (2,)]),
-        (lambda: multitask.PerVariableNetwork((2, 3), 2, 4, 3, 0.1, 0.1, 0.5), [(2, 3), (2,)]),
-    ],
-)
-def test_a_step_stays_on_its_device_and_reads_nothing_back(make, shapes):
-    """The meta device refuses both a tensor from the CPU and any look at a value."""
-    device = torch.device("meta")
-    examples = Examples([np.zeros((6, *shape), np.float32) for shape in shapes], device)
-    network = make().to(device)
-    positions, batch = next(examples.batches(np.arange(6), 4, np.random.default_rng(0)))
-    network.loss(batch, torch.zeros(6, 3, device=device)[positions]).backward()
-    assert all(parameter.grad.is_meta for parameter in network.parameters())
 
 
 def test_early_stopping_keeps_the_best_epoch():

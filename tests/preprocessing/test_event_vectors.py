@@ -62,7 +62,7 @@ def embed(stays, dimensions=4, skip_gram=False, seed=0):
     return WordVectors.fit(stays, dimensions, skip_gram=skip_gram, window=2, seed=seed)
 
 
-CORPUS = documents(*["a b a b", "c d d c", "e a c e"] * 5, "a typed-for-one-patient")
+CORPUS = documents(*["a b a b", "c d d c", "e a c e"] * 10, "a typed-for-one-patient")
 
 
 def test_word_vectors_depend_on_the_seed_and_the_algorithm_but_not_on_the_process():
@@ -82,9 +82,10 @@ def test_word_vectors_depend_on_the_seed_and_the_algorithm_but_not_on_the_proces
     assert embed(CORPUS, skip_gram=True).vectors.tobytes() != elsewhere
 
 
-def test_a_word_of_one_readmitted_patient_is_not_saved():
-    stays = documents("a b private", "a b private", "a b")
-    stays = replace(stays, descriptors=stays.descriptors.assign(patient_id=["1", "1", "2"]))
+def test_a_word_of_nine_patients_is_not_saved_however_often_they_return():
+    stays = documents(*["a b private"] * 18, "a b")
+    patients = [*range(9), *range(10)]
+    stays = replace(stays, descriptors=stays.descriptors.assign(patient_id=patients))
     assert embed(stays).words == ["a", "b"]
 
 
@@ -97,7 +98,7 @@ def test_words_are_matched_by_name_and_rare_or_new_ones_are_unknown():
     assert (fitted.table[5] == fitted.vectors[4]).all()
 
 
-@pytest.mark.parametrize(("texts", "words"), [(("a", "b"), 0), (("a", "a"), 1), (("a b",) * 2, 2)])
+@pytest.mark.parametrize(("texts", "words"), [(["a"], 0), (["a"] * 10, 1), (["a b"] * 10, 2)])
 def test_few_words_still_give_all_the_dimensions(texts, words):
     vectors = embed(documents(*texts), dimensions=100).vectors
     assert vectors.shape == (words, 100)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import duckdb
 import numpy as np
@@ -85,6 +86,15 @@ def test_a_training_patients_other_stays_are_left_out_too(synthetic_db, tmp_path
         run.evaluate(synthetic_db, cohort=later, out=tmp_path / "later")
 
 
+def test_a_model_of_first_stays_is_evaluated_on_first_stays(run, synthetic_db, tmp_path):
+    def stay_numbers(run, out):
+        rows = run.evaluate(synthetic_db, report=False, out=tmp_path / out).predictions
+        return set(rows.merge(ml.query("from stays", synthetic_db), on="stay_id")["stay_number"])
+
+    assert stay_numbers(run, "all") > {1}
+    assert stay_numbers(replace(run, card=replace(run.card, first_stay_only=True)), "first") == {1}
+
+
 def test_recalibration_fits_the_new_outcomes_and_keeps_the_ranking(run, synthetic_db, tmp_path):
     label = "select stay_id, died_in_hospital or stay_id::int % 3 = 0 as label from stays"
     options = {"label": label, "report": False}
@@ -103,6 +113,7 @@ def test_recalibration_fits_the_new_outcomes_and_keeps_the_ranking(run, syntheti
 
 def test_the_model_folder_alone_scores(run, synthetic_db, tmp_path):
     shared = ml.load(shutil.copytree(run.folder / "model", tmp_path / "shared"))
+    run.predictions.head(0).to_parquet(tmp_path / "predictions.parquet")  # another run's
     pd.testing.assert_frame_equal(shared.predict(synthetic_db), run.predict(synthetic_db))
     with pytest.warns(ml.IcuriskWarning, match="cannot be left out"):
         shared.evaluate(synthetic_db, report=False, out=tmp_path / "evaluation")

@@ -16,10 +16,6 @@ def mean_reading(batch, variable):
     return means.fillna(means.median())
 
 
-def received(batch, *drugs):
-    return batch.stays["stay"].isin(batch.drugs.loc[batch.drugs["drug"].isin(drugs), "stay"])
-
-
 def test_deaths_are_as_common_and_as_predictable_as_in_an_icu(batch):
     died = batch.stays["died_in_hospital"]
     assert 0.11 < died.mean() < 0.17
@@ -51,14 +47,6 @@ def test_nothing_happens_after_death_or_discharge(batch):
 def test_fentanyl_goes_with_midazolam(batch):
     starts = batch.drugs.groupby("drug")["start"].agg(list)
     assert starts["Fentanyl"] == starts["Midazolam"] != starts["Propofol"]
-
-
-def test_an_outcome_from_drugs_shows_in_no_reading():
-    batch = next(simulate(1000, seed=0, outcome_from="drugs"))
-    died = batch.stays["died_in_hospital"]
-    assert roc_auc_score(died, received(batch, "Amiodarone", "Vasopressin")) > 0.85
-    for variable in ["gcs", "heart_rate", "lactate", "mean_bp"]:
-        assert roc_auc_score(died, mean_reading(batch, variable)) == pytest.approx(0.5, abs=0.08)
 
 
 def test_batches_share_no_stay_and_no_patient(monkeypatch):

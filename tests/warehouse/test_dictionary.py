@@ -32,8 +32,10 @@ def test_every_published_column_is_documented(built):
 @pytest.mark.parametrize(
     "example", sorted((ROOT / "dbt_project" / "analyses").glob("*.sql")), ids=lambda path: path.stem
 )
-def test_example_queries_give_each_stay_once(built, example):
-    assert query(example.read_text(encoding="utf-8"), built.db)["stay_id"].is_unique
+def test_example_queries_give_each_stay_once(synthetic_db, example):
+    stays = query(example.read_text(encoding="utf-8"), synthetic_db)["stay_id"]
+    assert stays.is_unique
+    assert 0 < len(stays) < 400
 
 
 @pytest.mark.parametrize("page", ["cohorts.md", "datasets.md"])

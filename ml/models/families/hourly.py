@@ -50,14 +50,19 @@ class HourlyModel(NetworkModel):
         return self._examples(stays, self._completed(stays), device)
 
     def _completed(self, stays: Stays) -> np.ndarray:
-        return np.concatenate([self.imputer.transform(block).mean for block in stays.blocks()])
+        completed, start = np.empty_like(stays.grid), 0
+        for block in stays.blocks():
+            completed[start : start + len(block)] = self.imputer.transform(block).mean
+            start += len(block)
+        return completed
 
     def _examples(self, stays: Stays, completed: np.ndarray, device: torch.device) -> Examples:
         for rows in np.array_split(completed, 64):  # in place: the grid is the largest thing held
             rows[:] = np.nan_to_num(self.value_scale.transform(rows))
         knowledge = np.nan_to_num(self.knowledge_scale.transform(self.knowledge(stays)))
         # The mask of a variable that training never saw would only meet untrained weights.
-        mask = ~np.isnan(stays.grid) & np.isfinite(self.value_scale.deviation)
+        mask = np.isfinite(stays.grid)
+        mask &= np.isfinite(self.value_scale.deviation)
         return Examples([completed, mask, knowledge], device)
 
     @property

@@ -30,6 +30,11 @@ class CalibratedModel:
         return self.folds[0].views
 
     @property
+    def is_score(self) -> bool:
+        """Whether it is a severity score, which reads no feature."""
+        return self.views == {"scores"}
+
+    @property
     def threshold(self) -> float:
         return self.calibration.threshold
 

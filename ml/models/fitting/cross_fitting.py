@@ -19,7 +19,8 @@ from ml.warehouse.marts.labelled import Labelled
 
 # Six folds fill two or three cores evenly, where five would leave one idle.
 DEFAULT_FOLDS = 6
-ALWAYS_TRAINS = -1
+# In place of a fold's number. Marking the test stays spares a copy of all the others.
+ALWAYS_TRAINS, NEVER_TRAINS = -1, -2
 # Below this many stays, starting worker processes costs more than it saves.
 PARALLEL_FROM = 500
 
@@ -35,7 +36,7 @@ def cross_fit(
     cores: int | None = None,
     quiet: bool = False,
 ) -> tuple[CalibratedModel, np.ndarray]:
-    """The model, and each stay's out-of-fold risk (NaN where its fold is `ALWAYS_TRAINS`).
+    """The model, and each stay's out-of-fold risk (NaN for a stay that is in no fold).
 
     Each finished fold is kept in `checkpoints`, and is not fitted again by a later call.
     """
@@ -43,7 +44,7 @@ def cross_fit(
     with tempfile.TemporaryDirectory() as scratch:
         stems = [(checkpoints or Path(scratch)) / f"fold-{fold}" for fold in range(count)]
         pending = [fold for fold in range(count) if not _marker(stems[fold]).exists()]
-        cores = (cores or cpu_count()) if len(data) >= PARALLEL_FROM else 1
+        cores = (cores or cpu_count()) if (folds != NEVER_TRAINS).sum() >= PARALLEL_FROM else 1
         workers = min(count, cores)
         title = None if quiet else f"Training {recipe.name}"
         with progress_bar(title, len(pending), Path(scratch)) as reporters:
@@ -52,7 +53,7 @@ def cross_fit(
                 for fold, reporter in zip(pending, reporters, strict=True)
             ]
             Parallel(workers)(
-                delayed(_fit_fold)(recipe, data, folds == fold, fitting, stems[fold])
+                delayed(_fit_fold)(recipe, data, folds, fold, fitting, stems[fold])
                 for fold, fitting in zip(pending, fittings, strict=True)
             )
         fitted = [load_state(stem) for stem in stems]
@@ -71,11 +72,11 @@ def cross_fit(
 
 
 def _fit_fold(
-    recipe: Recipe, data: Labelled, left_out: np.ndarray, fitting: Fitting, stem: Path
+    recipe: Recipe, data: Labelled, folds: np.ndarray, fold: int, fitting: Fitting, stem: Path
 ) -> None:
-    model, validation = recipe.new_model(), data.take(left_out)
+    model, validation = recipe.new_model(), data.take(folds == fold)
     with threadpool_limits(fitting.threads):
-        model.fit(data.take(~left_out), validation, fitting)
+        model.fit(data.take((folds != fold) & (folds != NEVER_TRAINS)), validation, fitting)
         save_state({"model": model.state(), "logits": model.logits(validation.stays)}, stem)
     _marker(stem).touch()
     fitting.report_progress(1.0)

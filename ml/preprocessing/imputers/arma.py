@@ -4,7 +4,6 @@ Both are Gaussian processes over whole hours, so the batched solver gives their 
 with gaps, and the estimate that a Kalman smoother would.
 """
 
-from dataclasses import asdict
 from typing import Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from scipy.linalg import solve_discrete_lyapunov
 from scipy.optimize import minimize
 
 from ml.preprocessing.imputers.contract import Imputed, Imputer, level_positions
-from ml.preprocessing.imputers.scale import Scale, fit_scales
+from ml.preprocessing.imputers.scale import Scales
 from ml.preprocessing.imputers.series import batches, sample
 from ml.preprocessing.imputers.solver import Covariance, posterior, whiten
 from ml.state import State
@@ -42,7 +41,7 @@ class ArmaImputer(Imputer):
         return np.exp(parameters[0]) * correlations
 
     def fit(self, stays: Stays, seed: int = 0) -> Self:
-        self.scales = fit_scales(stays)
+        self.scales = Scales.fit(stays)
         self.parameters = np.tile(self.START, (len(stays.variables), 1))
         for index in level_positions(stays):
             chosen = sample(self._series(stays, index), SAMPLE_READINGS, SAMPLE_EACH, seed)
@@ -59,10 +58,10 @@ class ArmaImputer(Imputer):
         return Imputed.from_estimates(stays, estimates)
 
     def state(self) -> State:
-        return {"scales": [asdict(scale) for scale in self.scales], "parameters": self.parameters}
+        return {"scales": self.scales.state(), "parameters": self.parameters}
 
     def restore(self, state: State) -> Self:
-        self.scales = [Scale(**scale) for scale in state["scales"]]
+        self.scales = Scales.restore(state["scales"])
         self.parameters = state["parameters"]
         return self
 

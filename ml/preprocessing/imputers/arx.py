@@ -1,13 +1,12 @@
 """Autoregression with the other variables as exogenous inputs."""
 
-from dataclasses import asdict
 from typing import Self
 
 import numpy as np
 
 from ml.preprocessing.imputers.contract import Imputed, Imputer, level_positions
 from ml.preprocessing.imputers.neighbours import Neighbours
-from ml.preprocessing.imputers.scale import Scale, fit_scales, grid_in_units, standardise_grid
+from ml.preprocessing.imputers.scale import Scales
 from ml.state import State
 from ml.warehouse.marts.stays import Stays
 
@@ -21,7 +20,7 @@ class ArxImputer(Imputer):
     """
 
     def fit(self, stays: Stays, seed: int = 0) -> Self:
-        self.scales = fit_scales(stays)
+        self.scales = Scales.fit(stays)
         chosen = np.random.default_rng(seed).permutation(len(stays))[:MOST_TRAINING_STAYS]
         _, changes, inputs = self._regressors(stays.grid[chosen])
         variables, width = len(stays.variables), inputs.shape[-1]
@@ -37,19 +36,19 @@ class ArxImputer(Imputer):
     def transform(self, stays: Stays) -> Imputed:
         last, _, inputs = self._regressors(stays.grid)
         estimates = np.nan_to_num(last + inputs @ self.coefficients)  # never measured: the mean
-        return Imputed.from_estimates(stays, grid_in_units(self.scales, estimates))
+        return Imputed.from_estimates(stays, self.scales.in_units(estimates))
 
     def state(self) -> State:
-        return {"scales": [asdict(each) for each in self.scales], "coefficients": self.coefficients}
+        return {"scales": self.scales.state(), "coefficients": self.coefficients}
 
     def restore(self, state: State) -> Self:
-        self.scales = [Scale(**scale) for scale in state["scales"]]
+        self.scales = Scales.restore(state["scales"])
         self.coefficients = state["coefficients"]
         return self
 
     def _regressors(self, grid: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each variable's last reading (its first, before that), its change, and the inputs."""
-        standard = standardise_grid(self.scales, grid)
+        standard = self.scales.standardise(grid)
         last = Neighbours.of(standard).before
         changes = standard - last
         inputs = np.concatenate([last, changes, np.ones_like(last[..., :1])], axis=-1)

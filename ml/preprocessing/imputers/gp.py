@@ -1,7 +1,6 @@
 """Gaussian-process imputers, which read the readings at their own minutes."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from ml.preprocessing.imputers.contract import Imputed, Imputer, level_positions
 from ml.preprocessing.imputers.intervals import Intervals, means_of_steps
 from ml.preprocessing.imputers.per_series import fit_each
 from ml.preprocessing.imputers.process import DEFAULT_KERNEL, Process, lag_hours
-from ml.preprocessing.imputers.scale import Scale, fit_scales
+from ml.preprocessing.imputers.scale import Scales
 from ml.preprocessing.imputers.series import middles
 from ml.preprocessing.imputers.solver import Covariance, posterior
 from ml.state import State
@@ -27,7 +26,7 @@ class GpImputer(Imputer):
         self.unfitted = Process.unfitted(kernel)
 
     def fit(self, stays: Stays, seed: int = 0) -> Self:
-        self.scales = fit_scales(stays)
+        self.scales = Scales.fit(stays)
         self.processes = [self.unfitted] * len(stays.variables)
         for index in level_positions(stays):
             series = self.series(stays, index)
@@ -90,12 +89,12 @@ class GpImputer(Imputer):
 
     def state(self) -> State:
         return {
-            "scales": [asdict(scale) for scale in self.scales],
+            "scales": self.scales.state(),
             "processes": [process.state() for process in self.processes],
         }
 
     def restore(self, state: State) -> Self:
-        self.scales = [Scale(**scale) for scale in state["scales"]]
+        self.scales = Scales.restore(state["scales"])
         self.processes = [Process(**process) for process in state["processes"]]
         return self
 

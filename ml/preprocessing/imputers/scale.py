@@ -1,10 +1,11 @@
 """The scale on which imputers model a variable, and the way back to its own unit."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
 import numpy as np
 
+from ml.state import State
 from ml.warehouse.marts.stays import Stays, Variable
 
 
@@ -45,13 +46,22 @@ class Scale:
         return variance * slope**2
 
 
-def fit_scales(stays: Stays) -> list[Scale]:
-    return [Scale.fit(each, stays.grid[..., index]) for index, each in enumerate(stays.variables)]
+class Scales(list[Scale]):
+    """One for each variable of a grid."""
 
+    @classmethod
+    def fit(cls, stays: Stays) -> Self:
+        return cls(Scale.fit(each, stays.grid[..., i]) for i, each in enumerate(stays.variables))
 
-def standardise_grid(scales: list[Scale], grid: np.ndarray) -> np.ndarray:
-    return np.stack([each.standardise(grid[..., i]) for i, each in enumerate(scales)], axis=-1)
+    def standardise(self, grid: np.ndarray) -> np.ndarray:
+        return np.stack([each.standardise(grid[..., i]) for i, each in enumerate(self)], axis=-1)
 
+    def in_units(self, grid: np.ndarray) -> np.ndarray:
+        return np.stack([each.in_units(grid[..., i]) for i, each in enumerate(self)], axis=-1)
 
-def grid_in_units(scales: list[Scale], grid: np.ndarray) -> np.ndarray:
-    return np.stack([each.in_units(grid[..., i]) for i, each in enumerate(scales)], axis=-1)
+    def state(self) -> list[State]:
+        return [asdict(each) for each in self]
+
+    @classmethod
+    def restore(cls, state: list[State]) -> Self:
+        return cls(Scale(**each) for each in state)

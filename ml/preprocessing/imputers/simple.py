@@ -78,5 +78,5 @@ def training_means(stays: Stays) -> np.ndarray:
 def _means(grid: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
     known = ~np.isnan(grid)
     counts = known.sum(axis=(0, 1))
-    totals = np.where(known, grid, 0).sum(axis=(0, 1), dtype=np.float64)
+    totals = grid.sum(axis=(0, 1), where=known, dtype=np.float64)
     return np.where(counts > 0, totals / np.maximum(counts, 1), otherwise).astype(np.float32)

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ml.evaluation.curves import RiskGroups
-from ml.evaluation.metrics import measure
+from ml.evaluation.metrics import ranking_metric
 from ml.report.figures.style import MUTED, PALETTE, new_axes, styled
 
 # Each model's labels and risks, by its name.
@@ -106,8 +106,7 @@ def _lines(
 ) -> Iterator[tuple[RiskGroups, dict[str, Any]]]:
     for position, (name, (labels, risks)) in enumerate(models.items()):
         if metric:  # from the single stays, so that it agrees with the tables
-            value = measure(labels, risks, labels, labels, resamples=0)[metric]
-            name = f"{value:.3f}  {name}"
+            name = f"{ranking_metric(metric, labels, risks):.3f}  {name}"
         line = {
             "label": name,
             "color": PALETTE[position % len(PALETTE)],

@@ -99,6 +99,7 @@ def _merge(name: str, shipped: str, added: str) -> str:
             raise IcuriskError(
                 f"{name} has the column {unknown[0]!r}; its columns are {','.join(columns)}."
             )
+        row |= {column: row[column].lower() for column in ("variable", "kind") if column in row}
         if name.startswith(("physionet", "custom", "drugs")):  # names that match in any case
             row[columns[0]] = row.get(columns[0], "").lower()
         key = tuple(row.get(column, "") for column in key_columns)

@@ -21,18 +21,14 @@ def read_build_info(connection: DuckDBPyConnection) -> dict[str, Any]:
 def read_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None = None) -> Stays:
     """The cohort, or those of `ids` that are in it, in order of `stay_id`."""
     info = read_build_info(connection)
-    descriptors = connection.sql(
-        "select stay_id, patient_id, age::double as age, sex, icu_type from cohort order by stay_id"
-    ).df()
-    if ids is not None:
-        descriptors = descriptors[descriptors["stay_id"].isin(ids)].reset_index(drop=True)
+    descriptors = _choose_stays(connection, ids)
     count = len(descriptors)
     variables = _read_variables(connection)
+    names = [variable.name for variable in variables]
     words = [
         word for (word,) in connection.sql("select distinct word from events order by 1").fetchall()
     ]
-    _register_codes(connection, "chosen_stays", descriptors["stay_id"])
-    _register_codes(connection, "chosen_variables", [variable.name for variable in variables])
+    _register_codes(connection, "chosen_variables", names)
     _register_codes(connection, "chosen_words", words)
     readings = """
         select stays.code as stay, variables.code::smallint as variable,
@@ -54,7 +50,7 @@ def read_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None = None)
         hours=info["hours"],
         variables=variables,
         descriptors=descriptors,
-        grid=_read_grid(connection, count, info["hours"], variables),
+        grid=_read_grid(connection, count, info["hours"], names),
         readings=_read_ragged(connection, readings, count),
         events=_read_ragged(connection, events, count),
         words=tuple(words),
@@ -64,6 +60,23 @@ def read_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None = None)
     )
     pyarrow.default_memory_pool().release_unused()  # or it keeps a second copy's worth
     return stays
+
+
+def read_hourly(connection: DuckDBPyConnection, variable: str) -> tuple[pd.DataFrame, np.ndarray]:
+    """The whole cohort's descriptors, and [stay, hour] of a single variable."""
+    descriptors, hours = _choose_stays(connection, None), read_build_info(connection)["hours"]
+    return descriptors, _read_grid(connection, len(descriptors), hours, [variable])[..., 0]
+
+
+def _choose_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None) -> pd.DataFrame:
+    """Their descriptors. The view `chosen_stays` then numbers them."""
+    descriptors = connection.sql(
+        "select stay_id, patient_id, age::double as age, sex, icu_type from cohort order by stay_id"
+    ).df()
+    if ids is not None:
+        descriptors = descriptors[descriptors["stay_id"].isin(ids)].reset_index(drop=True)
+    _register_codes(connection, "chosen_stays", descriptors["stay_id"])
+    return descriptors
 
 
 def _read_variables(connection: DuckDBPyConnection) -> tuple[Variable, ...]:
@@ -91,9 +104,9 @@ def _read_ragged(connection: DuckDBPyConnection, sql: str, count: int) -> Ragged
 
 
 def _read_grid(
-    connection: DuckDBPyConnection, count: int, hours: int, variables: Sequence[Variable]
+    connection: DuckDBPyConnection, count: int, hours: int, variables: Sequence[str]
 ) -> np.ndarray:
-    values = ", ".join(f'hourly."{each.name}"::float as "{each.name}"' for each in variables)
+    values = ", ".join(f'hourly."{name}"::float as "{name}"' for name in variables)
     columns = _columns(
         connection,
         f"""select stays.code * {hours} + hour as _row, {values}

@@ -9,7 +9,7 @@ from ml.preprocessing.imputers.contract import Imputed, Imputer, level_positions
 from ml.preprocessing.imputers.multivariate.clues import Context, gather_clues
 from ml.preprocessing.imputers.multivariate.network import Weights, estimate, fit_corrector
 from ml.preprocessing.imputers.multivariate.partners import choose_partners, fit_relations
-from ml.preprocessing.imputers.scale import Scale, fit_scales, grid_in_units, standardise_grid
+from ml.preprocessing.imputers.scale import Scales
 from ml.state import State
 from ml.warehouse.marts.stays import ICU_TYPES, Stays
 
@@ -32,9 +32,9 @@ class Learned:
 class MultivariateImputer(Imputer):
     def fit(self, stays: Stays, seed: int = 0) -> Self:
         random = np.random.default_rng(seed)
-        self.scales = fit_scales(stays)
+        self.scales = Scales.fit(stays)
         chosen = random.permutation(len(stays))[:MOST_TRAINING_STAYS]
-        grid = standardise_grid(self.scales, stays.grid[chosen])
+        grid = self.scales.standardise(stays.grid[chosen])
         copies = np.tile(np.arange(len(grid)), COPIES)
         context = Context.of(_hide_some(grid[copies], random), _descriptors(stays)[chosen][copies])
         is_checked = np.repeat(copies < CHECKED_SHARE * len(grid), stays.hours)
@@ -59,23 +59,23 @@ class MultivariateImputer(Imputer):
         estimates = np.zeros_like(stays.grid, order="C")
         for start in range(0, len(stays), STAYS_AT_ONCE):
             some = slice(start, start + STAYS_AT_ONCE)
-            context = Context.of(standardise_grid(self.scales, stays.grid[some]), descriptors[some])
+            context = Context.of(self.scales.standardise(stays.grid[some]), descriptors[some])
             standard = np.zeros_like(context.filled)
             for index, learned in zip(level_positions(stays), self.learned, strict=True):
                 cells = np.flatnonzero(~context.measured[index])
                 clues = gather_clues(context, index, learned.partners, learned.relations, cells)
                 standard[index, cells] = estimate(learned.weights, clues)
-            estimates[some] = grid_in_units(self.scales, standard.T).reshape(estimates[some].shape)
+            estimates[some] = self.scales.in_units(standard.T).reshape(estimates[some].shape)
         return Imputed.from_estimates(stays, estimates)
 
     def state(self) -> State:
         return {
-            "scales": [asdict(scale) for scale in self.scales],
+            "scales": self.scales.state(),
             "learned": [asdict(learned) for learned in self.learned],
         }
 
     def restore(self, state: State) -> Self:
-        self.scales = [Scale(**scale) for scale in state["scales"]]
+        self.scales = Scales.restore(state["scales"])
         self.learned = [Learned(**learned) for learned in state["learned"]]
         return self
 

@@ -10,9 +10,14 @@ from ml.errors import IcuriskError
 from ml.experiments import text
 from ml.experiments.cells import testing
 from ml.experiments.figure import interval_figure
-from ml.experiments.p_bilstm_tables import BASELINE, FULL, LEAKING, SOUND, Tables
+from ml.experiments.papers.p_bilstm_tables import BASELINE, FULL, LEAKING, SOUND, Tables
+from ml.experiments.papers.protocols import (
+    is_whole_set,
+    leaked_share,
+    upsampled_after,
+    upsampled_first,
+)
 from ml.experiments.plan import Arm, patient_splits
-from ml.experiments.protocols import is_whole_set, leaked_share, upsampled_after, upsampled_first
 from ml.experiments.results import write_results
 from ml.experiments.settings import share_out
 from ml.experiments.windows import describe, in_window, read_sample

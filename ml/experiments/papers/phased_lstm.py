@@ -130,6 +130,8 @@ def _notes(results: Sequence[Tested], splits: int) -> list[str]:
     fitted = {result.arm.name for result in results}
     notes = [
         "Two thirds of the patients train and one third is tested.",
+        "By default the networks and boosted trees also learn later deaths and long stays, as "
+        "further targets. The paper's models, logistic regression and the forest do not.",
         text.interval_note(splits),
         "The paper's result tables are missing from our copy, so none of its figures is shown.",
         *(note for result in results for note in text.score_note(result)),
