@@ -1,5 +1,7 @@
 """What the user is told about."""
 
+import errno
+
 
 class IcuriskError(Exception):
     """A problem that the user can mend. The command line prints it as one line."""
@@ -7,3 +9,9 @@ class IcuriskError(Exception):
 
 class IcuriskWarning(UserWarning):
     """A result that needs care. The command line prints it as one line."""
+
+
+def explain_os_error(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The disk is full."
+    return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."

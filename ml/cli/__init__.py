@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import signal
 import sys
 import warnings
 from concurrent.futures import BrokenExecutor
@@ -9,7 +10,7 @@ from concurrent.futures import BrokenExecutor
 import typer
 
 from ml.cli import data, experiments, runs
-from ml.errors import IcuriskError, IcuriskWarning
+from ml.errors import IcuriskError, IcuriskWarning, explain_os_error
 
 app = typer.Typer(
     help="From raw ICU tables to calibrated, explained mortality models. For research only.",
@@ -29,10 +30,16 @@ def main() -> None:
     atexit.register(gc.freeze)
     warnings.simplefilter("always", IcuriskWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    # A scheduler's stop or a closed terminal then tidies up as Ctrl-C does. `nohup` still holds.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, signal.default_int_handler)
     try:
         app()
-    except (IcuriskError, OSError) as error:
+    except IcuriskError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {explain_os_error(error)}")
     except (BrokenExecutor, MemoryError):
         sys.exit(
             "Error: a process was killed or ran out of memory. Finished folds are kept: run the "

@@ -1,6 +1,5 @@
 """The commands that train a model and use it."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -79,7 +78,8 @@ def predict(
         require_unused_file(out)
     text = predictions_csv(load(run).predict(data, cohort=cohort))
     if out is None:
-        sys.stdout.write(text)
+        # Unbuffered, a write to a full disk can fall short unsaid. The line break's then fails.
+        print(text.removesuffix("\n"))
     else:
         write_new_file(out, text)
 

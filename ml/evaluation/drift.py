@@ -1,15 +1,22 @@
 """How the stays being scored are unlike the training stays."""
 
+import math
 from typing import Any
+
+import numpy as np
+from scipy.special import bdtr
 
 from ml.evaluation.characteristics import categories
 from ml.evaluation.profile import variable_profile
 from ml.warehouse.marts.stays import Stays, Variable
 
-ROUTINE_SHARE = 0.6
+ROUTINE_SHARE, UNIVERSAL_SHARE = 0.6, 0.9
 # Charting habits alone (a cuff for a line) lower a share a lot, so only near-absence counts.
 ABSENT_SHARE = 0.02
 CHANCE = 0.01
+# The median of this many stays is steady enough to be held to the training stays' quartiles.
+MANY_STAYS = 50
+MOST_SILENT_SHARE = 0.25
 
 
 def variable_drift(training: dict[str, dict[str, Any]], stays: Stays) -> list[str]:
@@ -18,11 +25,10 @@ def variable_drift(training: dict[str, dict[str, Any]], stays: Stays) -> list[st
     missing, messages = [], []
     for variable in stays.variables:
         then, now = training[variable.name], here[variable.name]
-        surprising = (1 - then["measured"]) ** len(stays) < max(CHANCE, 0.05 / len(stays))
-        if then["measured"] >= ROUTINE_SHARE and now["measured"] <= ABSENT_SHARE and surprising:
+        if _is_lacking(then["measured"], now["measured"], len(stays)):
             missing.append(variable.name)
         if "median" in then and "median" in now and variable.kind != "flag":
-            lowest, highest = _usual_range(variable, then)
+            lowest, highest = _usual_range(variable, then, now["measured"] * len(stays))
             if not lowest <= now["median"] <= highest:
                 messages.append(
                     f"The median {variable.name} is {now['median']:.3g} here and was "
@@ -30,20 +36,44 @@ def variable_drift(training: dict[str, dict[str, Any]], stays: Stays) -> list[st
                 )
     if missing:
         messages.append(
-            f"Most training stays had {', '.join(missing)}, which these stays lack (never charted, "
-            "or dropped for its name, unit or range). The risks may be less accurate."
+            f"Most training stays had {', '.join(missing)}, which most of these lack (never "
+            "charted, or dropped for its name, unit or range). The risks may be less accurate."
         )
     return messages
 
 
-def _usual_range(variable: Variable, quantiles: dict[str, float]) -> tuple[float, float]:
-    """From the 5th to the 95th percentile, and half the quartiles' distance beyond each."""
+def _is_lacking(then: float, now: float, stays: int) -> bool:
+    """From the shares of stays that have a variable."""
+    most = then / 2 if then >= UNIVERSAL_SHARE else ABSENT_SHARE
+    surprising = bdtr(round(now * stays), stays, then) < max(CHANCE, 0.05 / stays)
+    return then >= ROUTINE_SHARE and now <= most and surprising
+
+
+def _usual_range(
+    variable: Variable, quantiles: dict[str, float], stays: float
+) -> tuple[float, float]:
+    """Two percentiles of the training stays, and half the quartiles' distance beyond each."""
+    low, high = (
+        quantiles[key] for key in (("p25", "p75") if stays >= MANY_STAYS else ("p5", "p95"))
+    )
     if variable.log_scale and quantiles["p25"] > 0:
         # As a difference, that margin would reach below 0 and hide every smaller unit.
         factor = (quantiles["p75"] / quantiles["p25"]) ** 0.5
-        return quantiles["p5"] / factor, quantiles["p95"] * factor
+        return low / factor, high * factor
     margin = (quantiles["p75"] - quantiles["p25"]) / 2
-    return quantiles["p5"] - margin, quantiles["p95"] + margin
+    return low - margin, high + margin
+
+
+def early_silence(stays: Stays) -> list[str]:
+    """A sentence if many stays' readings stop early, as when an export was cut short."""
+    hours = math.ceil(stays.hours / 4)
+    silent = np.isnan(stays.grid[:, -hours:]).all(axis=(1, 2))
+    if stays.hours < 24 or silent.mean() <= MOST_SILENT_SHARE:
+        return []
+    return [
+        f"{silent.sum():,} of {len(stays):,} stays have no reading in the window's last {hours} "
+        "hours. If the export was cut short, their risks are wrong."
+    ]
 
 
 def patient_drift(characteristics: dict[str, Any], stays: Stays) -> list[str]:

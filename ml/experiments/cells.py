@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count, delayed
 
 from ml.errors import IcuriskError
 from ml.experiments.plan import Arm, Split
 from ml.experiments.tested import Tested
 from ml.models.fitting.cross_fitting import PARALLEL_FROM, cross_fit
 from ml.models.fitting.progress import progress_bar
+from ml.models.workers import side_by_side
 from ml.runs.card import library_versions
 from ml.runs.findings import model_notes
 from ml.runs.folders import keeping_checkpoints
@@ -44,7 +45,7 @@ def testing(arms: Sequence[Arm], beside: Path, device: str) -> Iterator[list[Tes
         workers = min(len(cells), cores)
         title = f"Fitting {len(pending)} of {len(cells)} cells"
         with progress_bar(title, len(pending), checkpoints) as reporters:
-            Parallel(workers, batch_size=1)(
+            side_by_side(workers)(
                 delayed(_test_cell)(*cell, device, cores // workers, reporter)
                 for cell, reporter in zip(pending, reporters, strict=True)
             )

@@ -63,6 +63,7 @@ def sample_text(sample: Sample, label: str) -> str:
         f"{int(data.labels.sum()):,} deaths ({label_name(label)} label), "
         f"in the {data.stays.hours}-hour cohort."
         + (f" Stays left out by each criterion: {left_out}." if left_out else "")
+        + "".join(f" {caution}" for caution in sample.cautions)
     )
 
 

@@ -46,7 +46,8 @@ def library_versions() -> dict[str, str]:
 def save_model(card: Card, model: CalibratedModel, folder: Path) -> None:
     folder.mkdir()
     save_state(model.state(), folder / "state")
-    stored = {"format_version": FORMAT_VERSION, "checksums": _checksums(folder), **asdict(card)}
+    fields = asdict(card)
+    stored = {"format_version": FORMAT_VERSION, "checksums": _checksums(folder, fields), **fields}
     (folder / "card.json").write_text(json.dumps(stored, indent=2), encoding="utf-8")
 
 
@@ -56,13 +57,17 @@ def load_model(folder: Path) -> tuple[Card, State]:
         stored = json.loads((folder / "card.json").read_text(encoding="utf-8"))
         if stored.pop("format_version") > FORMAT_VERSION:
             raise IcuriskError(f"{folder} was saved by a newer icurisk. Upgrade to use it.")
-        if stored.pop("checksums") != _checksums(folder):
-            raise ValueError("its fitted state has changed since it was saved")
+        expected = stored.pop("checksums")
+        found = _checksums(folder, stored)
+        if changed := [name for name in expected if found[name] != expected[name]]:
+            raise ValueError(f"{changed[0]} has changed since it was saved")
         card = Card(**stored)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise IcuriskError(f"{folder} is damaged: {error}.") from None
     return card, load_state(folder / "state")
 
 
-def _checksums(folder: Path) -> dict[str, str]:
-    return {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in STATE_FILES}
+def _checksums(folder: Path, fields: dict[str, Any]) -> dict[str, str]:
+    contents = {name: (folder / name).read_bytes() for name in STATE_FILES}
+    contents["card.json"] = json.dumps(fields).encode()
+    return {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}

@@ -15,7 +15,7 @@ from ml.runs.findings import Findings, measure_rows, prediction_table, summarise
 from ml.runs.folders import creating, unused_folder
 from ml.runs.prediction import as_in_training, drift, open_like_training, too_young
 from ml.runs.sample import Sample
-from ml.runs.seen import UNKNOWN, read_seen, seen_patients, write_seen
+from ml.runs.seen import COLUMNS, SEEN_FILE, read_seen, seen_patients
 from ml.warehouse.marts.labels import CUSTOM_LABEL, label_name
 
 if TYPE_CHECKING:
@@ -43,10 +43,10 @@ def evaluate(
         raise IcuriskError("This model learned a label of your own: give its query as the label.")
     label = label or card.label
     folder = unused_folder(out, "evaluations", card.model)
-    seen = read_seen(run.folder)
+    seen = read_seen(run.folder, card)
     with open_like_training(card, data) as connection:
         sample = Sample.read(connection, label, cohort)
-        trained_on = seen_patients(connection, seen)
+        trained_on = [] if seen is None else seen_patients(connection, seen)
         if card.first_stay_only:
             first = connection.sql("select stay_id from stays where stay_number = 1").df()
             is_first = pd.Index(sample.data.stays.ids).isin(first["stay_id"])
@@ -54,7 +54,13 @@ def evaluate(
     stays = as_in_training(card, sample.data.stays)
     sample = replace(sample, data=replace(sample.data, stays=stays))
     sample = sample.keep(~too_young(card, stays), "Not younger than the training cohort")
-    sample, notes = _without_training_patients(sample, trained_on, seen, card.dataset)
+    sample, notes = _without_training_patients(sample, trained_on)
+    knows_training = seen is not None and (card.recalibrated_on or {}).get("knows_training", True)
+    if not knows_training and sample.info["dataset"] == card.dataset:
+        notes.append(
+            "Without the run's predictions.parquet, stays that the model was trained on cannot "
+            "be left out. If any are here, these figures are too good."
+        )
     if label_name(label) != card.label:
         notes.append(f"The model learned the {card.label} label, not this one.")
 
@@ -72,28 +78,19 @@ def evaluate(
                 predictions.assign(risk=risks, high_risk=flagged)
             )
             origin = {key: metrics["test"][key] for key in ("stays", "deaths")}
-            origin["dataset"] = sample.info["dataset"]
+            origin |= {"dataset": sample.info["dataset"], "knows_training": knows_training}
             copy = replace(
                 card, label=metrics["label"], synthetic=metrics["synthetic"], recalibrated_on=origin
             )
             save_model(copy, recalibrated(model, logits, sample.data.labels), draft / "model")
-            write_seen(draft, [*seen, *predictions["digest"]])
+            pd.concat([seen, predictions[COLUMNS]]).to_parquet(draft / SEEN_FILE, index=False)
         Findings("evaluation", card, model, sample, predictions, metrics).write(draft, report)
     return Evaluation(folder, metrics, predictions)
 
 
-def _without_training_patients(
-    sample: Sample, trained_on: pd.Series, seen: list[str], training_dataset: str
-) -> tuple[Sample, list[str]]:
-    notes = []
-    if UNKNOWN in seen and sample.info["dataset"] == training_dataset:
-        notes.append(
-            "Without the run's predictions.parquet, stays that the model was trained on cannot "
-            "be left out. If any are here, these figures are too good."
-        )
+def _without_training_patients(sample: Sample, trained_on: list[str]) -> tuple[Sample, list[str]]:
     overlap = pd.Index(sample.data.stays.patients).isin(trained_on)
     if overlap.all():
         raise IcuriskError("The model was fitted on all of these patients. Evaluate on others.")
-    if overlap.any():
-        notes.append(f"Left out {overlap.sum()} stays of patients that the model was fitted on.")
-    return sample.keep(~overlap, "Patient is new to the model"), notes
+    note = f"Left out {overlap.sum()} stays of patients that the model was fitted on."
+    return sample.keep(~overlap, "Patient is new to the model"), [note] if overlap.any() else []

@@ -41,7 +41,7 @@ class Findings:
 def prediction_table(
     data: Labelled, split: np.ndarray, risks: np.ndarray, threshold: float
 ) -> pd.DataFrame:
-    return data.stays.descriptors[["stay_id", "patient_id"]].assign(
+    return data.stays.descriptors[["stay_id", "patient_id", "age"]].assign(
         split=split,
         label=data.labels.astype(int),
         risk=risks,
@@ -82,7 +82,7 @@ def summarise(
     for name, rows in {"test": scored[is_test], "out_of_fold": scored[~is_test]}.items():
         if len(rows):
             metrics[name] = measure_rows(rows)
-    notes = [*notes, *model_notes(model, sample.data.stays)]
+    notes = [*sample.cautions, *notes, *model_notes(model, sample.data.stays)]
     if "test" in metrics and (deaths := metrics["test"]["deaths"]) < ENOUGH_DEATHS:
         notes.append(
             f"The test set holds only {deaths} death{'s' * (deaths != 1)}, so its figures are "

@@ -1,13 +1,15 @@
 """Output folders that appear whole or not at all, and never replace anything."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from ml.errors import IcuriskError
+from ml.scratch import scratch_folder
 
 
 def unused_folder(chosen: Path | str | None, parent: str, name: str) -> Path:
@@ -24,13 +26,14 @@ def unused_folder(chosen: Path | str | None, parent: str, name: str) -> Path:
 def creating(folder: Path) -> Iterator[Path]:
     """A folder to write into, which becomes `folder` if the block finishes."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
-        draft = Path(scratch, "draft")
-        draft.mkdir()
+    with scratch_folder(folder.parent) as draft:
         yield draft
-        if unused_folder(folder, "", "").exists():
-            folder.rmdir()
-        draft.rename(folder)
+        if not unused_folder(folder, "", "").exists():
+            draft.rename(folder)
+            return
+        # An empty folder may be a link or a mounted volume, which cannot be replaced.
+        for path in sorted(draft.iterdir(), key=lambda path: path.name == "model"):
+            shutil.move(path, folder)
 
 
 def require_unused_file(file: Path) -> None:
@@ -42,8 +45,8 @@ def write_new_file(file: Path, text: str) -> None:
     """The file appears whole or not at all."""
     require_unused_file(file)
     file.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=file.parent) as scratch:
-        draft = Path(scratch, "draft")
+    with scratch_folder(file.parent) as scratch:
+        draft = scratch / "file"
         draft.write_text(text, encoding="utf-8")
         draft.rename(file)
 
@@ -51,8 +54,6 @@ def write_new_file(file: Path, text: str) -> None:
 @contextmanager
 def keeping_checkpoints(beside: Path, key: str) -> Iterator[Path]:
     """A folder that outlives an interruption, for the next call with the same key."""
-    from filelock import FileLock, Timeout
-
     folder = beside.parent / f".unfinished-{key[:16]}"
     folder.mkdir(parents=True, exist_ok=True)
     try:

@@ -11,14 +11,14 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
-from ml.evaluation.drift import patient_drift, variable_drift
+from ml.evaluation.drift import early_silence, patient_drift, variable_drift
 from ml.models.fitting.calibrated import CalibratedModel
 from ml.runs.card import Card
 from ml.runs.findings import flags, model_notes, warn
 from ml.runs.sample import NOTHING_MEASURED, has_readings
 from ml.warehouse.building.scoring import open_for_scoring
 from ml.warehouse.marts.labels import read_cohort_query
-from ml.warehouse.marts.read import read_build_info, read_stays
+from ml.warehouse.marts.read import read_build_info, read_problems, read_stays
 from ml.warehouse.marts.stays import Stays
 
 
@@ -46,6 +46,7 @@ def judged_stays(
     card: Card, connection: DuckDBPyConnection, ids: list[str] | None
 ) -> tuple[Stays, pd.Series]:
     """The stays that can be given a risk, and by `stay_id` the reason why each other cannot."""
+    warn([f"In this data, {problem}" for problem in read_problems(connection)])
     table = connection.sql("select stay_id, reason from eligibility order by stay_id").df()
     stays = as_in_training(card, read_stays(connection, ids))
     reasons = table.set_index("stay_id")["reason"].astype(str)
@@ -87,4 +88,4 @@ def too_young(card: Card, stays: Stays) -> np.ndarray:
 
 def drift(card: Card, model: CalibratedModel, stays: Stays) -> list[str]:
     variables = [] if model.is_score else variable_drift(card.training["variables"], stays)
-    return variables + patient_drift(card.training["characteristics"], stays)
+    return variables + early_silence(stays) + patient_drift(card.training["characteristics"], stays)

@@ -12,7 +12,7 @@ from ml.errors import IcuriskError
 from ml.warehouse.connection import ATTRITION
 from ml.warehouse.marts.labelled import Labelled
 from ml.warehouse.marts.labels import read_cohort_query, read_labelled
-from ml.warehouse.marts.read import read_build_info, read_stays
+from ml.warehouse.marts.read import read_build_info, read_problems, read_stays
 from ml.warehouse.marts.stays import Stays
 
 NOTHING_MEASURED = "no readings in the window"
@@ -25,15 +25,19 @@ class Sample:
     info: dict[str, Any]  # the warehouse's build_info
     flow: list[dict[str, Any]]  # criterion, stays_removed, stays_left
     data_quality: pd.DataFrame
+    cautions: list[str]  # doubts about the stays that only the user can settle
 
     @classmethod
     def read(cls, connection: DuckDBPyConnection, label: str, cohort: str | None) -> Self:
         """Cohort stays that the user's query selects, with some readings and a known outcome."""
+        if problems := read_problems(connection):
+            raise IcuriskError(f"In this data, {problems[0]}")
         info = read_build_info(connection)
         flow = connection.sql(ATTRITION).to_arrow_table().to_pylist()
         ids = None if cohort is None else read_cohort_query(connection, cohort)
         data = read_labelled(connection, read_stays(connection, ids), label)
-        sample = cls(data, info, flow, connection.sql("from data_quality").df())
+        quality = connection.sql("from data_quality").df()
+        sample = cls(data, info, flow, quality, _cautions(connection))
         if cohort is not None:
             sample = sample._after("Selected by the cohort query", data)
         sample = sample.keep(has_readings(data.stays), "Has readings in the window")
@@ -58,6 +62,27 @@ class Sample:
                 f"Both outcomes are needed, but the {len(self.data)} stays of this cohort "
                 f"hold {int(self.data.labels.sum())} deaths."
             )
+
+
+def _cautions(connection: DuckDBPyConnection) -> list[str]:
+    [(anonymous, still_in, discharged)] = connection.sql("""
+        select
+            count(*) filter (where patient_id = 'stay ' || stay_id),
+            count(*) filter (where discharged_at is null and not died_in_hospital),
+            count(discharged_at)
+        from stays semi join cohort using (stay_id)""").fetchall()
+    cautions = []
+    if anonymous:
+        cautions.append(
+            f"{anonymous:,} stays have no patient_id, so each counts as a patient. If some are "
+            "readmissions, one patient can be both trained on and tested."
+        )
+    if still_in and discharged:
+        cautions.append(
+            f"{still_in:,} stays have no discharge time, yet count as survivors. For a patient "
+            "who is still in hospital, leave died_in_hospital empty."
+        )
+    return cautions
 
 
 def _require_follow_up(connection: DuckDBPyConnection, known: np.ndarray, ids: np.ndarray) -> None:

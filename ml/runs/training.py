@@ -84,6 +84,10 @@ def _split(sample: Sample, file: Path | str | None, fraction: float) -> tuple[Sa
     data = sample.data
     if file is None:
         is_test = held_out(data.stays.patients, data.labels, fraction)
+        if fraction and not is_test.any():
+            raise IcuriskError(
+                f"A test fraction of {fraction} holds no patient. Raise it, or use 0."
+            )
         return sample, np.where(is_test, "test", "train")
     splits = read_split(Path(file), data.stays)
     listed = splits.astype(bool)

@@ -1,10 +1,9 @@
 """Write a folder of synthetic raw files."""
 
-import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ml.errors import IcuriskError
+from ml.scratch import remove_abandoned, scratch_folder
 from ml.synthetic.formats import custom, mimic3, mimic4, physionet2012
 from ml.synthetic.simulation import simulate
 
@@ -14,7 +13,6 @@ WRITERS = {
     "mimic4": mimic4.write,
     "custom": custom.write,
 }
-DRAFT_PREFIX = ".synthesising-"
 NOTICE = """# Synthetic data
 
 `icurisk synth` simulated these {stays} stays (format {dataset}, seed {seed}). No patient is real,
@@ -32,16 +30,14 @@ def write_synthetic(
         raise IcuriskError(f"Unknown dataset '{dataset}'. Choose from: {', '.join(WRITERS)}.")
     if stays < 1 or seed < 0:
         raise IcuriskError("The number of stays must be at least 1, and the seed at least 0.")
-    for left_by_a_kill in folder.glob(f"{DRAFT_PREFIX}*"):
-        shutil.rmtree(left_by_a_kill)
+    remove_abandoned(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise IcuriskError(f"{folder} is not an empty folder. Name a new one.")
     is_challenge = dataset == "physionet2012"
     notice = NOTICE.format(stays=stays, dataset=dataset, seed=seed)
     folder.mkdir(parents=True, exist_ok=True)
     # The files appear only once all are whole, so an interrupted run leaves nothing to build from.
-    with TemporaryDirectory(dir=folder, prefix=DRAFT_PREFIX) as name:
-        draft = Path(name)
+    with scratch_folder(folder) as draft:
         WRITERS[dataset](draft, simulate(stays, seed, preselected=is_challenge))
         (folder / "SYNTHETIC.md").write_text(notice)
         if is_challenge:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import csv as csv_module
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import duckdb
 
@@ -17,6 +19,8 @@ from ml.warehouse.spark_folder import create_views, is_spark_folder
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Result = TypeVar("Result")
 
 FORMAT_VERSION = 1
 ATTRITION = "select criterion, stays_removed, stays_left from cohort_attrition order by step"
@@ -46,7 +50,24 @@ def connect(db: Path | str | None = None) -> Iterator[duckdb.DuckDBPyConnection]
     if not is_folder and not path.is_file():
         raise IcuriskError(f"There is no warehouse at {path}. Run `icurisk build RAW` first.")
     with _open_folder(path) if is_folder else open_database(path, read_only=True) as connection:
-        yield connection
+        try:
+            yield connection
+        except duckdb.Error as error:
+            raise IcuriskError(f"{path} may be damaged: {one_line(error)}") from None
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # how DuckDB passes Ctrl-C on
+                raise KeyboardInterrupt from None
+            raise
+
+
+def interruptibly(connection: duckdb.DuckDBPyConnection, query: Callable[[], Result]) -> Result:
+    """For the user's SQL, which may never end. A thread inside DuckDB can miss Ctrl-C."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(query).result()
+        except KeyboardInterrupt:
+            connection.interrupt()
+            raise
 
 
 def _open_folder(db: Path) -> duckdb.DuckDBPyConnection:
@@ -80,18 +101,21 @@ def require_finished(connection: duckdb.DuckDBPyConnection, db: Path) -> None:
 def query(sql: str, db: Path | str | None = None) -> pd.DataFrame:
     """The result of a read-only query."""
     with connect(db) as connection, _explaining_errors():
-        return connection.execute(sql).df()
+        return interruptibly(connection, lambda: connection.execute(sql).df())
 
 
 def print_query(sql: str, db: Path | str | None = None, csv: bool = False) -> None:
     with connect(db) as connection, _explaining_errors():
-        if csv:
-            _write_csv(connection.execute(sql))
-        elif (result := connection.sql(sql)) is not None:
-            result.show(max_rows=100)
+        interruptibly(connection, partial(_write_csv if csv else _show, connection, sql))
 
 
-def _write_csv(result: duckdb.DuckDBPyConnection) -> None:
+def _show(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
+    if (result := connection.sql(sql)) is not None:
+        result.show(max_rows=100)
+
+
+def _write_csv(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
+    result = connection.execute(sql)
     writer = csv_module.writer(sys.stdout, lineterminator="\n")
     writer.writerow(column[0] for column in result.description)
     while rows := result.fetchmany(10_000):

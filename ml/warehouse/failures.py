@@ -1,6 +1,5 @@
 """One clear line from what dbt or DuckDB says went wrong. Raw rows are never repeated."""
 
-import errno
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from ml.errors import IcuriskError
+from ml.errors import IcuriskError, explain_os_error
 from ml.warehouse.connection import one_line
 
 _OWN_MESSAGE = re.compile(r"(?:^\s*|Error: )icurisk: (.*)", re.MULTILINE)
@@ -60,7 +59,4 @@ def explaining_os_errors() -> Iterator[None]:
     except duckdb.IOException as error:
         raise IcuriskError(explain_error("Writing the warehouse", str(error))) from None
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise IcuriskError("The disk is full.") from None
-        place = f": {error.filename}" if error.filename else ""
-        raise IcuriskError(f"{error.strerror or error}{place}.") from None
+        raise IcuriskError(explain_os_error(error)) from None

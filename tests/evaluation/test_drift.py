@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ml.evaluation.characteristics import characteristics
-from ml.evaluation.drift import patient_drift, variable_drift
+from ml.evaluation.drift import early_silence, patient_drift, variable_drift
 from ml.evaluation.profile import variable_profile
 
 
@@ -19,11 +19,11 @@ def test_like_stays_raise_nothing(synthetic_cohort):
 
 def test_a_vital_sign_missing_throughout_is_named(synthetic_cohort):
     [message] = drift_after(synthetic_cohort.stays, "temperature", lambda values: values * np.nan)
-    assert "temperature, which these stays lack" in message
+    assert "temperature, which most of these lack" in message
 
 
 @pytest.mark.parametrize(
-    ("variable", "factor"), [("glucose", 1 / 18), ("urine", 1e-3), ("alt", 60)]
+    ("variable", "factor"), [("glucose", 1 / 18), ("urine", 1e-3), ("bun", 0.357)]
 )
 def test_another_unit_is_named(synthetic_cohort, variable, factor):
     [message] = drift_after(synthetic_cohort.stays, variable, lambda values: values * factor)
@@ -35,3 +35,10 @@ def test_patients_of_a_kind_that_training_lacked_are_counted(synthetic_cohort):
     assert patient_drift(characteristics(synthetic_cohort), stays) == []
     [message] = patient_drift(characteristics(synthetic_cohort.take(age >= 45)), stays)
     assert f"Age band: under 45 ({(age < 45).sum()})" in message
+
+
+def test_readings_that_stop_early_are_pointed_out(synthetic_cohort):
+    stays = synthetic_cohort.stays.take(np.arange(8))
+    assert early_silence(stays) == []
+    stays.grid[:3, 30:] = np.nan
+    assert "3 of 8 stays have no reading in the window's last 12" in early_silence(stays)[0]

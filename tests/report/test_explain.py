@@ -1,5 +1,7 @@
+import shutil
 from dataclasses import dataclass, replace
 
+import duckdb
 import numpy as np
 import pytest
 
@@ -122,3 +124,13 @@ def test_a_score_has_nothing_to_explain(train_on_drugs, drug_warehouse):
     run = train_on_drugs("bare", model="sofa", test_fraction=0.5, report=False)
     with pytest.raises(ml.IcuriskError, match="severity_scores"):
         run.explain(drug_warehouse, "700001")
+
+
+def test_predict_says_when_drugs_or_their_units_are_unknown(event_run, drug_warehouse, tmp_path):
+    db = shutil.copy(drug_warehouse, tmp_path)
+    with duckdb.connect(db) as connection:
+        connection.execute("update events set word = 'new ' || word, rate = null")
+    with pytest.warns(ml.IcuriskWarning) as caught:
+        event_run.predict(db)
+    said = " ".join(str(each.message) for each in caught)
+    assert "did not learn (100% of all" in said and "in an unknown unit" in said

@@ -60,7 +60,7 @@ def test_predict_says_when_stays_are_unlike_the_training_stays(run, synthetic_db
     with pytest.warns(ml.IcuriskWarning) as caught:
         run.predict(db)
     said = " ".join(str(each.message) for each in caught)
-    assert "median glucose" in said and "temperature, which these stays lack" in said
+    assert "median glucose" in said and "temperature, which most of these lack" in said
 
 
 def test_another_window_is_refused(run, synthetic_db, tmp_path):
@@ -75,6 +75,29 @@ def test_evaluation_leaves_out_patients_that_the_model_was_fitted_on(run, synthe
     with pytest.warns(ml.IcuriskWarning, match="fitted on"):
         result = run.evaluate(synthetic_db, cohort=EVEN, report=False, out=tmp_path / "again")
     assert result.metrics["test"]["auroc"] == run.metrics["test"]["auroc"]
+
+
+@pytest.mark.parametrize(
+    ("age", "is_ours"), [("age + 0.4", True), ("30 + hash(stay_id) % 60", False)]
+)
+def test_a_new_export_is_told_from_another_hospital(run, synthetic_db, tmp_path, age, is_ours):
+    db = shutil.copy(synthetic_db, tmp_path)
+    with duckdb.connect(db) as connection:
+        connection.execute(f"""update hourly set heart_rate = heart_rate + 1;
+            update stays set age = {age}; update cohort set age = {age}""")
+    result = run.evaluate(db, cohort=EVEN, report=False, out=tmp_path / "again")
+    expected = run.metrics["test"]["stays"] if is_ours else len(run.predictions)
+    assert len(result.predictions) == expected
+
+
+def test_a_fault_of_the_dataset_warns_in_predict_and_stops_evaluate(run, synthetic_db, tmp_path):
+    db = shutil.copy(synthetic_db, tmp_path)
+    with duckdb.connect(db) as connection:
+        connection.execute("insert into dataset_problems values ('no reading of ph is a number')")
+    with pytest.warns(ml.IcuriskWarning, match="no reading of ph"):
+        run.predict(db)
+    with pytest.raises(ml.IcuriskError, match="no reading of ph"):
+        run.evaluate(db, out=tmp_path / "evaluation")
 
 
 def test_a_training_patients_other_stays_are_left_out_too(synthetic_db, tmp_path):
@@ -109,6 +132,9 @@ def test_recalibration_fits_the_new_outcomes_and_keeps_the_ranking(run, syntheti
     assert (risks.to_numpy().argsort() == rows["risk"].to_numpy().argsort()).all()
     with pytest.raises(ml.IcuriskError, match="fitted on all"):
         copy.evaluate(synthetic_db, out=tmp_path / "again", **options)
+    (copy.folder / "seen.parquet").unlink()
+    with pytest.raises(ml.IcuriskError, match="is damaged"):
+        copy.evaluate(synthetic_db, out=tmp_path / "again", **options)
 
 
 def test_the_model_folder_alone_scores(run, synthetic_db, tmp_path):
@@ -124,6 +150,13 @@ def test_the_model_folder_alone_scores(run, synthetic_db, tmp_path):
 def test_a_damaged_run_is_refused(run, tmp_path, name, damage):
     damage(shutil.copytree(run.folder, tmp_path / "run") / "model" / name)
     with pytest.raises(ml.IcuriskError, match="is damaged"):
+        ml.load(tmp_path / "run")
+
+
+def test_an_edited_card_is_refused(run, tmp_path):
+    card = shutil.copytree(run.folder, tmp_path / "run") / "model" / "card.json"
+    card.write_text(card.read_text().replace('"hours": 48', '"hours": 24'))
+    with pytest.raises(ml.IcuriskError, match=r"card\.json has changed"):
         ml.load(tmp_path / "run")
 
 

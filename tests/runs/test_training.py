@@ -84,7 +84,8 @@ def test_the_users_cohort_label_and_validation_rows(train, synthetic_cohort, tmp
     descriptors = synthetic_cohort.stays.descriptors
     names = np.array(["train", "Train", "validation", "test"])
     split = descriptors[["stay_id"]].assign(split=names[descriptors["patient_id"].astype(int) % 4])
-    split.to_csv(tmp_path / "split.csv", index=False)
+    saved = split.assign(note="x").to_csv(index=False, sep=";", lineterminator="\r\n").upper()
+    (tmp_path / "split.csv").write_text(f"Our split;;\r\n{saved};;", encoding="utf-8-sig")
     run = train(
         cohort="select stay_id::int as stay_id from stays where age > 40",
         label="select stay_id, case when age < 85 then age > 65 end as label from stays",
@@ -115,6 +116,7 @@ def test_a_test_fraction_of_zero_trains_on_everything(train, synthetic_cohort):
         ({"label": "select stay_id, age as label from stays"}, "must be true, false"),
         ({"label": "select stay_id, label from stays, range(2) t(label)"}, "both labels"),
         ({"test_fraction": 1}, "below 1"),
+        ({"test_fraction": 0.0001}, "holds no patient"),
         ({"impute": "linear"}, "no setting 'impute'"),
         ({"model": "lstm", "impute": "magic"}, "magic"),
         ({"model": "lstm", "device": "tpu"}, "No device 'tpu'"),
@@ -145,6 +147,20 @@ def test_the_30_day_label_is_refused_without_follow_up(train, synthetic_db, tmp_
     lost = "update cohort set died_within_30_days = null where not died_in_hospital and age > 60"
     with pytest.raises(ml.IcuriskError, match="overstate mortality"):
         train(edited_copy(synthetic_db, tmp_path, lost), label="30-day")
+
+
+def test_missing_patients_and_unended_stays_are_pointed_out(train, synthetic_db, tmp_path):
+    edit = """update stays set patient_id = 'stay ' || stay_id;
+        update stays set discharged_at = null where age > 80"""
+    said = " ".join(train(edited_copy(synthetic_db, tmp_path, edit)).metrics["warnings"])
+    assert "have no patient_id" in said and "count as survivors" in said
+
+
+def test_a_link_to_an_empty_folder_takes_the_run(train, tmp_path):
+    (tmp_path / "volume").mkdir()
+    (tmp_path / "link").symlink_to("volume")
+    train(out=tmp_path / "link")
+    assert ml.load(tmp_path / "volume").metrics["model"] == "logistic"
 
 
 def test_a_run_is_never_overwritten(train):

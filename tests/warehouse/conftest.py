@@ -1,12 +1,10 @@
 """Small raw datasets. Each start of dbt costs seconds, so most tests replay its compiled SQL."""
 
 import random
-import warnings
 from types import SimpleNamespace
 
 import pytest
 
-from ml.errors import IcuriskWarning
 from ml.warehouse.building.build import build
 from ml.warehouse.building.scoring import open_for_scoring
 
@@ -62,10 +60,8 @@ def read_tables():
     """Builds raw files privately and gives the named tables' rows, sorted."""
 
     def read(raw, *tables, hours=24, seeds=None):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", IcuriskWarning)
-            with open_for_scoring(raw, hours=hours, seeds=seeds or {}, min_age=18) as connection:
-                return [connection.sql(f"from ({t}) order by all").fetchall() for t in tables]
+        with open_for_scoring(raw, hours=hours, seeds=seeds or {}, min_age=18) as connection:
+            return [connection.sql(f"from ({t}) order by all").fetchall() for t in tables]
 
     return read
 

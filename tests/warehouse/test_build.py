@@ -70,13 +70,13 @@ def test_changed_seeds_are_not_reused_and_a_failed_build_loses_nothing(built, db
     with pytest.raises(IcuriskError, match="heart_rate are outside its plausible range"):
         build(built.raw, db, seeds=tmp_path)
     assert_intact(db)
-    assert not list(tmp_path.glob(".*building*"))
+    assert not list(tmp_path.glob(".icurisk*"))
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_build_loses_nothing_and_blocks_nobody(built, db, tmp_path, how):
     with start_build(built.raw, db) as process:
-        while not list(tmp_path.glob(".*building*/dbt_project.yml")):
+        while not list(tmp_path.glob(".icurisk*/draft/dbt_project.yml")):
             assert process.poll() is None
             time.sleep(0.02)
         with pytest.raises(IcuriskError, match="Another build"):
@@ -85,7 +85,7 @@ def test_an_interrupted_build_loses_nothing_and_blocks_nobody(built, db, tmp_pat
     assert_intact(db)
     with pytest.raises(IcuriskError, match="No dataset was recognised"):
         build(tmp_path, db)
-    assert not list(tmp_path.glob(".*building*"))
+    assert not list(tmp_path.glob(".icurisk*"))
 
 
 def test_a_full_disk_loses_nothing(built, db):

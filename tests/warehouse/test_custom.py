@@ -52,7 +52,7 @@ def test_sql_agrees_with_a_plain_reading(read_custom, seed):
     rng, lines, expected = random.Random(seed), [], [("heart_rate", 59, 60, 80.5)]
     for _ in range(300):
         name, unit, variable, convert, lowest, highest = rng.choice(charted)
-        stay, seconds = rng.choice(["007", "007", "7"]), rng.randrange(-100_000, 200_000)
+        stay, seconds = rng.choice(["007", "007", "70"]), rng.randrange(-100_000, 200_000)
         value = round(rng.uniform(2, 130), 2)
         lines.append(f"{stay},{ADMITTED + timedelta(seconds=seconds)},{name},{value},{unit}")
         if stay == "007" and seconds >= -86_400 and lowest <= convert(value) <= highest:
@@ -100,11 +100,58 @@ def test_stays_flags_infusions_and_an_added_variable(read_custom):
     assert fates == [("duplicate", 1), ("flag not set", 1), ("no number", 1)]
 
 
+def test_overlapping_exports_count_nothing_twice(read_custom):
+    urine = "007,2024-03-13 12:00,urine,100,mL"
+    totals, infusions, repeats = read_custom(
+        "select sum(urine) from hourly",
+        "select word from events",
+        "select source_table, row_count from data_quality where fate = 'duplicate'",
+        observations=[urine, urine, urine, urine.replace("100", "50")],
+        infusions=[INFUSION, INFUSION.replace("Levophed", "Normal\xa0 saline")],
+    )
+    assert totals == [(150,)]
+    assert infusions == [("norepinephrine",), ("saline 0.9%",)]
+    assert repeats == [("infusions", 1), ("observations", 2)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        (
+            {"observations": [f"007,2024-03-1{n},lactate,2," for n in range(4, 9)]},
+            "of lactate have",
+        ),
+        (
+            {"stays": [f"{n},q,2024-03-13 10:00,2024-03-15,60,,,," for n in range(5)]},
+            "discharged_at",
+        ),
+        ({"infusions": [f"{n}{INFUSION}" for n in (1, 2)]}, "infusions have no time or match no"),
+    ],
+)
+def test_lost_times_of_day_and_stray_infusions_are_problems(read_custom, rows, problem):
+    [[(found,)]] = read_custom("from dataset_problems", **rows)
+    assert problem in found
+
+
+@pytest.mark.parametrize("died_at", ["2024-03-15", "2024-03-15 00:00:00+01:00"])
+def test_a_date_of_death_stays_a_date_beside_zoned_times(read_tables, tmp_path, died_at):
+    stay = "1,p,2024-03-13 10:00+01:00,2024-03-15 18:00+01:00,70,,,yes"
+    rows = [f"{stay},{died_at}", "1,2024-03-13 11:00Z,heart_rate,80.5,", ""]
+    for (name, header), row in zip(HEADERS.items(), rows, strict=True):
+        (tmp_path / name).write_text(f"{header}\n{row}\n")
+    found = read_tables(tmp_path, "select death_minute, days_to_death from stays", seeds=SEEDS)
+    assert found == [[(None, 2)]]
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
         ({"stays": [STAY.replace("70.5", "71")]}, "Stays.CSV has stay 007 twice"),
-        ({"stays": ["8,q,2024-03-13 10:00,,60,1,,,"]}, "Stays.CSV gives sex as a code"),
+        ({"stays": ["8,q,2024-03-13 10:00,,60,1,,,"]}, 'Stays.CSV, column sex: "1" is not'),
+        ({"stays": ["8,q,2024-03-13 10:00,,60,Hombre,,,"]}, "is not female, male, other"),
+        ({"observations": [READING[2:]]}, "observations.csv has the stay 7, but .* 007"),
+        ({"infusions": [f"0{INFUSION}"]}, "infusions.csv has the stay 0007, but .* 007"),
+        ({"stays": ["8,q,2024-03-13 10:00,,6"]}, "Stays.CSV ends in the middle of a row"),
         (
             {"observations": ["007,2024-03-13 11:00,glucose,5,furlongs"]},
             'observations.csv has glucose in the unknown unit "furlongs"',

@@ -5,6 +5,9 @@ import subprocess
 import sys
 import tarfile
 
+import duckdb
+
+import ml
 from ml.warehouse.project import ROOT
 
 HUGE = 1 << 32
@@ -57,3 +60,14 @@ def test_the_limits_hold_under_a_memory_cap(tmp_path):
     for cause, message in zip(causes.values(), messages, strict=True):
         assert cause in message
     assert not paths[0].exists()
+
+
+def test_a_stay_of_a_million_readings_builds_in_little_memory(tmp_path, monkeypatch):
+    monkeypatch.setenv("ICURISK_MEMORY", "300MB")
+    (tmp_path / "stays.csv").write_text("stay_id,admitted_at,age\n1,2024-03-13 10:00,70\n")
+    duckdb.sql(f"""copy (
+        select 1 as stay_id, timestamp '2024-03-13 10:00' + to_milliseconds(172 * range) as time,
+            'heart_rate' as variable, 60 + range % 40 as value
+        from range(1e6::int)) to '{tmp_path}/observations.parquet'""")
+    db = ml.build(tmp_path, tmp_path / "w.duckdb")
+    assert ml.query("select count(*) from window_observations", db).iloc[0, 0] == 1_000_000

@@ -1,12 +1,13 @@
 """Recognising datasets and unpacking archives."""
 
+import gzip
 import io
 import tarfile
 import zipfile
 
 import pytest
 
-from ml.errors import IcuriskError
+from ml.errors import IcuriskError, IcuriskWarning
 from ml.warehouse.raw import unpack as unpacking
 from ml.warehouse.raw.locate import files_digest, locate
 from ml.warehouse.raw.unpack import unpack
@@ -98,3 +99,22 @@ def test_an_archive_that_would_fill_the_disk_is_refused_unwritten(tmp_path, monk
     with pytest.raises(IcuriskError, match="200 times its size"):
         unpack(tar_of(tmp_path / "a.tar.gz", {"zeros": bytes(2_000_000)}), tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_an_archive_of_too_many_files_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_FILES", 2)
+    with pytest.raises(IcuriskError, match="over 2 files"):
+        unpack(tar_of(tmp_path / "a.tar", dict.fromkeys("abc", b"x")), tmp_path / "out")
+
+
+def test_a_packed_table_must_match_its_checksum(tmp_path):
+    packed = gzip.compress(b"stay_id,age\n1,70\n", compresslevel=0)
+    (tmp_path / "stays.csv.gz").write_bytes(packed.replace(b"1,70", b"1,30"))
+    with pytest.raises(IcuriskError, match=r"stays\.csv\.gz is truncated or damaged"):
+        locate(tmp_path, tmp_path / "scratch")
+
+
+def test_a_second_part_of_a_table_is_pointed_out(tmp_path):
+    write(tmp_path, {"observations.csv": "", "observations_2.csv": ""})
+    with pytest.warns(IcuriskWarning, match=r"observations_2\.csv is not read"):
+        locate(tmp_path, tmp_path / "scratch")

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import pytest
 
-from ml.errors import IcuriskError, IcuriskWarning
+from ml.errors import IcuriskError
 from ml.warehouse.building import scoring
 
 FEATURES = [
@@ -164,15 +164,13 @@ def test_a_bad_record_is_named(physionet, read_tables, clean, tmp_path, content,
         read_tables(raw)
 
 
-def test_scoring_only_warns_of_a_fault_in_the_whole_dataset(physionet, clean, tmp_path):
+def test_scoring_passes_a_fault_in_the_whole_dataset_on(physionet, read_tables, clean, tmp_path):
     rows = [(0, "RecordID", 1), (0, "Age", 50), *[(minute, "Temp", 98.6) for minute in range(30)]]
-    with (
-        pytest.warns(IcuriskWarning) as caught,
-        scoring.open_for_scoring(
-            physionet.write(tmp_path, {"1": rows}), hours=24, seeds={}, min_age=18
-        ) as connection,
-    ):
-        assert connection.sql("select stay_id from cohort").fetchall() == [("1",)]
-    messages = " ".join(str(warning.message) for warning in caught)
-    assert "no usable heart rates" in messages
-    assert "temperature are outside its plausible range" in messages
+    cohort, problems = read_tables(
+        physionet.write(tmp_path, {"1": rows}),
+        "select stay_id from cohort",
+        "from dataset_problems",
+    )
+    assert cohort == [("1",)]
+    assert "temperature are outside its plausible range" in problems[0][0]
+    assert "no usable heart rates" in problems[1][0]

@@ -39,6 +39,7 @@ SAME = {
         'Died,"Note, free",Stay ID,TIME,Value\nyes,"two\nlines",007,2024-03-13 14:05,1250.5\n'
         "FALSE,,8.0,2024-04-02 09:00,7.345"
     ),
+    "49 lines above": "Notes\n" * 49 + CLEAN,
     "day first": with_times("13/03/2024 14:05", "2/4/2024 9:00"),
     "month first": with_times("3/13/24 2:05 PM", "4/2/24 9:00:00 am"),
     "month names": with_times("13-Mar-2024 14:05", '"April 2, 2024 09:00"'),
@@ -59,6 +60,7 @@ REFUSED = {
     "not UTF-8": CLEAN.replace("007", "é").encode("latin-1"),
     "line of over 2 MB": CLEAN + "9" * 3_000_000 + "\n",
     "is empty": "",
+    "no column named stay_id": "Notes\n" * 50 + CLEAN,
 }
 
 
@@ -93,3 +95,22 @@ def test_a_missing_patient_or_unit_is_not_a_name(tmp_path, name):
     assert set(table["variable"]) == {"Na"}
     assert list(table["patient_id"]) == ["missing"] * 5 + ["x"]
     assert list(table["unit"]) == ["missing"] * 4 + ["unknown", "x"]
+
+
+def test_a_typeset_minus_is_a_minus(tmp_path):
+    assert read(tmp_path / "table.csv", CLEAN.replace("7.345", "−7.345"))[1][2] == -7.345
+
+
+def test_midnight_is_that_of_the_cells_own_clock(tmp_path):
+    midnights = [
+        "2024-03-13",
+        "13/3/2024 0:00",
+        "13MAR2024:00:00:00",
+        "2024-03-13T00:00:00.0+01:00",
+    ]
+    midnights += ["13 Mar 2024 12:00 AM"]
+    others = ["2024-03-13 10:00:00", "2024-03-13 00:00:01", "2024-03-13 01:00+00:00"]
+    others += ["13 Mar 2024 12:00 PM", "13MAR2024:10:00:00"]
+    (tmp_path / "table.csv").write_text("\n".join(["time", *midnights, *others]))
+    table = read_saved_table(tmp_path / "table.csv", {"time": "time"})
+    assert table["time_is_midnight"].tolist() == [True] * 5 + [False] * 5

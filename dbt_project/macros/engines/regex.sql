@@ -15,10 +15,14 @@
 
 {% macro spark__has_match(text, pattern) -%} regexp_like({{ text }}, {{ pattern }}) {%- endmacro %}
 
-{% macro without_matches(text, pattern) -%}
-    {{ adapter.dispatch('without_matches', 'icurisk')(text, quoted(pattern)) }}
+{% macro without_matches(text, pattern, in_their_place='') -%}
+    {{ adapter.dispatch('without_matches', 'icurisk')(text, quoted(pattern), quoted(in_their_place)) }}
 {%- endmacro %}
 
-{% macro default__without_matches(text, pattern) -%} regexp_replace({{ text }}, {{ pattern }}, '', 'g') {%- endmacro %}
+{% macro default__without_matches(text, pattern, in_their_place) -%}
+    regexp_replace({{ text }}, {{ pattern }}, {{ in_their_place }}, 'g')
+{%- endmacro %}
 
-{% macro spark__without_matches(text, pattern) -%} regexp_replace({{ text }}, {{ pattern }}, '') {%- endmacro %}
+{% macro spark__without_matches(text, pattern, in_their_place) -%}
+    regexp_replace({{ text }}, {{ pattern }}, {{ in_their_place }})
+{%- endmacro %}

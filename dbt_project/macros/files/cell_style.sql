@@ -7,7 +7,7 @@
     {% set clues = [] %}
     {% for name, type in columns.items() if scan.types.get(name) == 'varchar' %}
         {% if type in ['number', 'reading'] %}
-            {% do clues.append(decimal_mark_clue(without_digit_groups(name))) %}
+            {% do clues.append(decimal_mark_clue(plainly_typed(name))) %}
         {% elif type == 'time' %}
             {% do clues.append(date_order_clue(name)) %}
             {% if name not in optional %}

@@ -23,7 +23,7 @@
         {{ or_refuse(parse_yes_no(text), text, place, 'is neither yes nor no') }} as {{ name }}
     {%- elif type in ['number', 'reading'] -%}
         {%- set number = finite(
-            parse_number(without_digit_groups(cell), quoted(style.decimal_mark), place) if is_text
+            parse_number(plainly_typed(cell), quoted(style.decimal_mark), place) if is_text
             else 'cast(' ~ cell ~ ' as double)'
         ) -%}
         {%- if type == 'number' -%}
@@ -34,13 +34,15 @@
         {%- endif -%}
     {%- elif stored_as.startswith('timestamp') or stored_as == 'date' -%}
         cast({{ cell }} as timestamp) as {{ name }},
-        {{ 'zone' in stored_as }} as {{ name }}_is_zoned
+        {{ 'zone' in stored_as }} as {{ name }}_is_zoned,
+        cast({{ cell }} as timestamp) = date_trunc('day', cast({{ cell }} as timestamp)) as {{ name }}_is_midnight
     {%- else -%}
         {{ or_refuse(
             parse_time(text, style.date_order, place), text, place,
             'is not a date and time such as 2024-03-31 14:05'
         ) }} as {{ name }},
-        {{ has_time_zone(text) }} as {{ name }}_is_zoned
+        {{ has_time_zone(text) }} as {{ name }}_is_zoned,
+        {{ is_midnight(text) }} as {{ name }}_is_midnight
     {%- endif -%}
 {%- endmacro %}
 

@@ -24,12 +24,13 @@
     {{ as_double(with_point) }}
 {%- endmacro %}
 
-{#- 1 250 and 1'250 are 1250. -#}
-{% macro without_digit_groups(text) -%}
+{#- 1 250 and 1'250 are 1250, and a typeset minus is a minus. -#}
+{% macro plainly_typed(text) -%}
     case
         when length({{ text }}) > 4
             and {{ full_match(text, "[-+]?\\d{1,3}([ \\x{a0}\\x{202f}'’]\\d{3})+([.,]\\d+)?") }}
             then {{ without_matches(text, '[^-\\d.,]') }}
+        when {{ text }} like '−%' then replace({{ text }}, '−', '-')
         else {{ text }}
     end
 {%- endmacro %}

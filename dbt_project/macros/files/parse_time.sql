@@ -53,3 +53,10 @@
 {% macro has_time_zone(text) -%}
     {{ has_match(text, '(?i):\\d\\d(\\.\\d+)?\\s*([ap]m)?\\s*(z|utc|gmt|[-+]\\d)') }}
 {%- endmacro %}
+
+{#- By the clock of its own zone. A date alone is midnight too. -#}
+{% macro is_midnight(text) -%}
+    {{ has_match(
+        text, '(?i)^[^:]*\\d[^:]*\\z|^[^:]*?(?:[ T,]|\\d{4}:)(0?0:00(:00(\\.0+)?)?(\\z|[^:.\\d])|12:00(:00(\\.0+)?)?\\s*am)'
+    ) }}
+{%- endmacro %}

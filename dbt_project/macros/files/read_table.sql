@@ -3,8 +3,8 @@
     `optional` may be absent from the file.
 
     A SQL type suits a file that a program wrote. These types suit one that a person saved:
-    `text`, `id`, `number`, `yes_no`, `time` (adds NAME_is_zoned) and `reading` (NULL where the
-    cell is no number; adds NAME_yes_no).
+    `text`, `id`, `number`, `yes_no`, `time` (adds NAME_is_zoned and NAME_is_midnight) and `reading`
+    (NULL where the cell is no number; adds NAME_yes_no).
 -#}
 {% macro read_table(name, columns, optional=[]) %}
     {% if not execute %}

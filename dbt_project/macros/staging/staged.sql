@@ -20,6 +20,7 @@
                 'weight': 'double', 'is_bolus': 'boolean', 'fate': text,
             },
         },
+        'problems': {'datasets': ['custom'], 'columns': {'problem': text}},
         'diagnoses': {
             'datasets': ['mimic3', 'mimic4'],
             'columns': {'stay_id': text, 'icd_version': 'int', 'icd_code': text, 'position': 'int'},

@@ -10,6 +10,7 @@ import numpy as np
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from ml.models.families.forest import LEAF, Forest
+from ml.models.workers import end_with_parent
 
 IDLE_SECONDS = 60
 
@@ -28,7 +29,7 @@ def grow_boosted_trees(
 
 @functools.cache
 def _process() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS)
+    return ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS, initializer=end_with_parent)
 
 
 def _grow(features: np.ndarray, targets: np.ndarray, parameters: dict[str, Any]) -> Forest:

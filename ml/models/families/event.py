@@ -152,7 +152,12 @@ class EventLstm(NetworkModel):
         unknown = self.word_vectors.codes(stays) == 0
         share = unknown.sum() / max(len(unknown), 1)
         caution = f" ({share:.0%} of all, so these risks mean little)" if share > 0.5 else ""
+        rates = stays.events["rate"][~stays.events["is_bolus"]]
+        unrated = int(np.isnan(rates).sum())
         return {
+            "infusions whose rate is missing or in an unknown unit (most of them)": (
+                unrated if 2 * unrated > len(rates) else 0
+            ),
             f"stays cut to their last {limit} events": int((lengths > limit).sum()),
             "stays without events": int((lengths == 0).sum()),
             f"events with a word that the model did not learn{caution}": int(unknown.sum()),

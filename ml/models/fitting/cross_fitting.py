@@ -1,11 +1,10 @@
 """Fit any model on patient folds, and calibrate it on its out-of-fold logits."""
 
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count, delayed
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
@@ -14,6 +13,8 @@ from ml.models.fitting.calibrated import CalibratedModel
 from ml.models.fitting.calibration import Calibration
 from ml.models.fitting.progress import progress_bar
 from ml.models.names import Recipe
+from ml.models.workers import side_by_side
+from ml.scratch import scratch_folder
 from ml.state import load_state, save_state
 from ml.warehouse.marts.labelled import Labelled
 
@@ -41,18 +42,18 @@ def cross_fit(
     Each finished fold is kept in `checkpoints`, and is not fitted again by a later call.
     """
     count = int(folds.max()) + 1
-    with tempfile.TemporaryDirectory() as scratch:
-        stems = [(checkpoints or Path(scratch)) / f"fold-{fold}" for fold in range(count)]
+    with scratch_folder() as scratch:
+        stems = [(checkpoints or scratch) / f"fold-{fold}" for fold in range(count)]
         pending = [fold for fold in range(count) if not _marker(stems[fold]).exists()]
         cores = (cores or cpu_count()) if (folds != NEVER_TRAINS).sum() >= PARALLEL_FROM else 1
         workers = min(count, cores)
         title = None if quiet else f"Training {recipe.name}"
-        with progress_bar(title, len(pending), Path(scratch)) as reporters:
+        with progress_bar(title, len(pending), scratch) as reporters:
             fittings = [
                 Fitting(seed * count + fold, device, cores // workers, reporter)
                 for fold, reporter in zip(pending, reporters, strict=True)
             ]
-            Parallel(workers)(
+            side_by_side(workers)(
                 delayed(_fit_fold)(recipe, data, folds, fold, fitting, stems[fold])
                 for fold, fitting in zip(pending, fittings, strict=True)
             )

@@ -1,10 +1,8 @@
 """Building a warehouse: in a copy, which replaces the original only once it is finished."""
 
-import glob
 import hashlib
 import json
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 import filelock
 
 from ml.errors import IcuriskError
+from ml.scratch import scratch_folder
 from ml.warehouse.building.dbt_process import start_dbt
 from ml.warehouse.building.seeds import merge_seeds, read_seed_folder
 from ml.warehouse.connection import default_database, open_database, require_finished, table_names
@@ -66,13 +65,12 @@ def build(
 def _workspace(db: Path) -> Iterator[Path]:
     """A private folder beside the warehouse, for one build at a time."""
     db.parent.mkdir(parents=True, exist_ok=True)
-    prefix = f".{db.name}.building-"
     try:
-        with filelock.FileLock(db.with_name(f".{db.name}.lock"), blocking=False):
-            for left_by_a_kill in db.parent.glob(f"{glob.escape(prefix)}*"):
-                shutil.rmtree(left_by_a_kill, ignore_errors=True)
-            with tempfile.TemporaryDirectory(prefix=prefix, dir=db.parent) as folder:
-                yield Path(folder)
+        with (
+            filelock.FileLock(db.with_name(f".{db.name}.lock"), blocking=False),
+            scratch_folder(db.parent) as folder,
+        ):
+            yield folder
     except filelock.Timeout:
         raise IcuriskError(f"Another build of {db} is running. Wait for it to end.") from None
 

@@ -1,7 +1,6 @@
 """A warehouse seen through another window, in a private copy."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
+from ml.scratch import scratch_folder
 from ml.warehouse.building.dbt_process import start_dbt
 from ml.warehouse.building.scoring import seeds_in_force
 from ml.warehouse.building.seeds import merge_seeds
@@ -22,9 +22,9 @@ def open_with_window(db: Path, hours: int) -> Iterator[DuckDBPyConnection]:
     """A connection to a temporary copy of `db` whose marts are rebuilt for `hours`."""
     if db.is_dir():
         raise IcuriskError(f"Only Spark can give {db} another window. Build it with {hours} hours.")
-    with tempfile.TemporaryDirectory(prefix="icurisk-") as folder:
-        copy = Path(folder, DATABASE_NAME)
-        with explaining_os_errors(), start_dbt(Path(folder)) as dbt:
+    with scratch_folder() as folder:
+        copy = folder / DATABASE_NAME
+        with explaining_os_errors(), start_dbt(folder) as dbt:
             # While it is held for reading, nobody can write what the copy would then lack.
             with connect(db) as connection:
                 require_finished(connection, db)

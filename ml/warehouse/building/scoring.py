@@ -1,8 +1,6 @@
 """The marts of the stays to be scored, made by the same SQL and seeds as a model's training."""
 
 import json
-import tempfile
-import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,7 +8,8 @@ from pathlib import Path
 
 import duckdb
 
-from ml.errors import IcuriskError, IcuriskWarning
+from ml.errors import IcuriskError
+from ml.scratch import scratch_folder
 from ml.warehouse.building.dbt_process import start_dbt
 from ml.warehouse.building.replay import CompiledBuild, empty_database
 from ml.warehouse.building.seeds import merge_seeds, read_rows
@@ -46,15 +45,13 @@ def open_for_scoring(
             else:
                 settings: dict[str, object] = {"hours": hours, "min_age": min_age, "scoring": True}
                 connection = _build_privately(data, merge_seeds(seeds), settings, stack)
-        for (problem,) in connection.execute("from dataset_problems order by 1").fetchall():
-            warnings.warn(f"In {data}, {problem}", IcuriskWarning, stacklevel=3)
         yield connection
 
 
 def _build_privately(
     raw: Path, seeds: dict[str, str], settings: dict[str, object], stack: ExitStack
 ) -> Connection:
-    workspace = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="icurisk-")))
+    workspace = stack.enter_context(scratch_folder())
     # The first call cannot do without dbt, which imports while the files are unpacked.
     dbt = None if _compiled else stack.enter_context(start_dbt(workspace))
     data = locate(raw, workspace / "raw")

@@ -6,6 +6,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
+from ml.warehouse.connection import interruptibly
 from ml.warehouse.marts.labelled import DEATH_WITHIN_DAYS, STAY_OVER_DAYS, Labelled
 from ml.warehouse.marts.stays import Stays
 
@@ -81,6 +82,7 @@ def _user_query(
                 f"The {purpose} query must return {', '.join(columns)}; "
                 f"it returns {', '.join(relation.columns)}."
             )
-        return relation.select(", ".join(f"{name}::text as {name}" for name in columns)).df()
+        as_text = relation.select(", ".join(f"{name}::text as {name}" for name in columns))
+        return interruptibly(connection, as_text.df)
     except duckdb.Error as error:
         raise IcuriskError(f"The {purpose} query failed: {str(error).splitlines()[0]}") from None

@@ -18,6 +18,11 @@ def read_build_info(connection: DuckDBPyConnection) -> dict[str, Any]:
     return connection.sql("from build_info").to_arrow_table().to_pylist()[0]
 
 
+def read_problems(connection: DuckDBPyConnection) -> list[str]:
+    """Faults of the dataset as a whole. Only a build for scoring lets them pass."""
+    return [row[0] for row in connection.sql("from dataset_problems order by 1").fetchall()]
+
+
 def read_stays(connection: DuckDBPyConnection, ids: Sequence[str] | None = None) -> Stays:
     """The cohort, or those of `ids` that are in it, in order of `stay_id`."""
     info = read_build_info(connection)

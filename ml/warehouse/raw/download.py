@@ -2,12 +2,12 @@
 
 import os
 import sys
-import tempfile
 from pathlib import Path, PurePosixPath
 
 import pooch
 
 from ml.errors import IcuriskError
+from ml.scratch import scratch_folder
 from ml.warehouse.raw.unpack import unpack
 
 PHYSIONET = "https://physionet.org/files"
@@ -46,15 +46,15 @@ def download(name: str, into: Path | str = Path("data"), mirror: str | None = No
     for file in checksums:
         unpacked = folder / file.removesuffix(".tar.gz")
         if not unpacked.exists():
-            with tempfile.TemporaryDirectory(prefix=".", dir=folder) as scratch:
-                unpack(folder / file, Path(scratch))
-                Path(scratch, unpacked.name).rename(unpacked)
+            with scratch_folder(folder) as scratch:
+                unpack(folder / file, scratch)
+                (scratch / unpacked.name).rename(unpacked)
     return folder
 
 
 def _published_checksums(url: str) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        listing = _fetch(url, "SHA256SUMS.txt", None, Path(scratch)).read_text(errors="replace")
+    with scratch_folder() as scratch:
+        listing = _fetch(url, "SHA256SUMS.txt", None, scratch).read_text(errors="replace")
     checksums = {}
     for line in filter(str.strip, listing.splitlines()) if listing.strip() else [""]:
         sha256, _, file = line.partition(" ")

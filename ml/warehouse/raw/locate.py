@@ -4,17 +4,20 @@ import hashlib
 import os
 import re
 import shutil
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 
-from ml.errors import IcuriskError
+from ml.errors import IcuriskError, IcuriskWarning
+from ml.warehouse.raw.damage import require_whole
 from ml.warehouse.raw.limits import require_short_lines, require_small_record
 from ml.warehouse.raw.unpack import ARCHIVE_SUFFIXES, is_archive, unpack
 
 _TABLE = re.compile(r"(.+)\.(?:[ct]sv(?:\.gz)?|parquet)", re.IGNORECASE)
+_OWN_TABLE = re.compile(r"(stays|observations|infusions)(.*)", re.IGNORECASE)
 _SET = re.compile(r"set-(\w+)(?:\.tar\.gz|\.tgz|\.tar|\.zip)?", re.IGNORECASE)
 _RECORD = re.compile(r".+\.txt|\d+\.csv", re.IGNORECASE)
 _DATA_SUFFIXES = (".csv", ".tsv", ".gz", ".parquet", ".txt", ".md", *ARCHIVE_SUFFIXES)
@@ -41,7 +44,18 @@ def locate(raw: Path, scratch: Path) -> RawData:
             for name in filter(pattern.fullmatch, names):
                 if (path := folder / name).is_file():
                     require(path)
+                    if data.dataset == "custom":
+                        _check_own_table(path)
     return data
+
+
+def _check_own_table(path: Path) -> None:
+    if match := _OWN_TABLE.fullmatch(path.name.split(".")[0]):
+        if not match[2]:
+            require_whole(path)
+            return
+        message = f"{path.name} is not read. If it is a part of {match[1]}, join the two."
+        warnings.warn(message, IcuriskWarning, stacklevel=2)
 
 
 def _locate(raw: Path, scratch: Path, *, from_archive: bool = False) -> RawData:

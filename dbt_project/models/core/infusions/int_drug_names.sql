@@ -2,7 +2,7 @@
 
 -- Each label and pair of units that was charted, with its drug's name and usual units.
 
-{% set label = 'lower(' ~ trimmed('source_item') ~ ')' %}
+{% set label = 'lower(' ~ trimmed(without_matches('source_item', '[\\t\\n\\r\\p{Zs}]+', ' ')) ~ ')' %}
 
 with charted as (
     select distinct

@@ -54,6 +54,17 @@ where variable = 'heart_rate' and unplaced * 2 > total
 
 union all
 
+select 'most rows of infusions have no time or match no stay' as problem
+from {{ ref('data_quality') }}
+where source_table = 'infusions'
+having sum(case when fate in ('no such stay', 'no time') then row_count end) * 2 > sum(row_count)
+
+union all
+
+select problem from {{ staged('problems') }} as of_this_dataset
+
+union all
+
 select
     'no stay meets the cohort criteria'
     || coalesce(' (for example: ' || min(reason) || ')', '') as problem

@@ -3,24 +3,25 @@
 } %}
 {% set columns = dict({'stay_id': 'id', 'item': 'text', 'started_at': 'time'}, **optional) %}
 {% set file = find_table('infusions') %}
-{% set stays = ref('stg_custom__stay_rows') %}
+-- depends_on: {{ ref('stg_custom__stay_rows') }}
 
 {% if file %}
     with timed as (
         select
             infusions.*,
-            stays.stay_id is not null as has_stay,
+            {{ custom_stay_id('infusions', file) }} is not null as has_stay,
             {{ minutes_since_admission('stays', 'infusions.started_at', file ~ ', column started_at') }}
                 as start_minute,
             {{ minutes_since_admission('stays', 'infusions.ended_at', file ~ ', column ended_at') }}
                 as end_minute
-        from {{ read_table('infusions', columns, optional) }} as infusions
-        left join {{ stays }} as stays on infusions.stay_id = stays.stay_id
+        from {{ distinct_rows(read_table('infusions', columns, optional)) }} as infusions
+        {{ join_custom_stay('infusions') }}
     )
 
     select
         'infusions' as source_table,
         stay_id,
+        copies,
         item,
         start_minute,
         end_minute,
@@ -42,5 +43,5 @@
         end as fate
     from timed
 {% else %}
-    select * from {{ no_rows(optional_staging().infusions.columns) }} as no_infusions
+    select * from {{ no_rows(dict(optional_staging().infusions.columns, copies='bigint')) }} as no_infusions
 {% endif %}

@@ -80,13 +80,15 @@ raw_rows as (
     select
         *,
         case when unit is not null then nullif({{ spelling('unit') }}, '') end as unit_spelling
-    from {{ read_table('observations', columns, ['unit']) }}
+    from {{ distinct_rows(read_table('observations', columns, ['unit'])) }} as distinct_rows
 ),
 
 parsed as (
     select
         'observations' as source_table,
-        stays.stay_id,
+        {{ custom_stay_id('raw_rows', file) }} as stay_id,
+        raw_rows.copies,
+        raw_rows.time_is_midnight as is_at_midnight,
         cast(null as double) as known_minute,
         case
             when conversions.variable is not null then '=' || names.variable
@@ -106,10 +108,10 @@ parsed as (
             when names.is_flag and coalesce(raw_rows.value = 0, not raw_rows.value_yes_no) then 'flag not set'
         end as rejection
     from raw_rows
-    left join {{ ref('stg_custom__stay_rows') }} as stays on raw_rows.stay_id = stays.stay_id
+    {{ join_custom_stay('raw_rows') }}
     left join names on lower(raw_rows.variable) = names.item
     left join conversions
         on names.variable = conversions.variable and raw_rows.unit_spelling = conversions.spelling
 )
 
-{{ judge_readings('parsed', 'items') }}
+{{ judge_readings('parsed', 'items', keep=['copies', 'is_at_midnight']) }}

@@ -1,11 +1,27 @@
 {{ config(materialized='ephemeral') }}
 
+-- The stays, and the repeats of any row. Overlapping exports would otherwise double urine and doses.
+
+with counts as (
+    select
+        'stays' as source_table,
+        'kept' as fate,
+        count(*) as row_count
+    from {{ ref('stg_custom__stay_rows') }}
+    {% for table, model in [('stays', 'stay_rows'), ('observations', 'readings'), ('infusions', 'infusions')] %}
+        union all
+        select
+            '{{ table }}' as source_table,
+            'duplicate' as fate,
+            sum(copies - 1) as row_count
+        from {{ ref('stg_custom__' ~ model) }}
+    {% endfor %}
+)
+
 select
-    'stays' as source_table,
+    source_table,
     cast(null as string) as variable,
-    fates.fate,
-    sum(case fates.fate when 'kept' then 1 else stays.copies - 1 end) as row_count
-from {{ ref('stg_custom__stay_rows') }} as stays
-cross join (values ('kept'), ('duplicate')) as fates (fate)
-group by all
-having row_count > 0
+    fate,
+    row_count
+from counts
+where row_count > 0

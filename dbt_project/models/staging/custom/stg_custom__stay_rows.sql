@@ -5,22 +5,12 @@
 {% set columns = dict({'stay_id': 'id', 'admitted_at': 'time', 'age': 'number'}, **optional) %}
 {% set file = quoted(find_table('stays') or 'stays') %}
 
-with distinct_rows as (
-    select
-        *,
-        count(*) as copies
-    from {{ read_table('stays', columns, optional) }}
-    group by all
-)
-
 select *
-from distinct_rows
+from {{ distinct_rows(read_table('stays', columns, optional)) }} as distinct_rows
 qualify case
     when stay_id is null then {{ fail(file ~ " || ' has a row with no stay_id'") }}
     when admitted_at is null then {{ fail(file ~ " || ' has no admitted_at for stay ' || stay_id") }}
     when count(*) over (partition by stay_id) > 1
         then {{ fail(file ~ " || ' has stay ' || stay_id || ' twice, with different facts'") }}
-    when {{ full_match('sex', '[0-9.]+|true|false') }}
-        then {{ fail(file ~ " || ' gives sex as a code. Write female or male.'") }}
     else true
 end

@@ -1,4 +1,8 @@
 {% set file = find_table('stays') %}
+{% set neither = [
+    '', '?', 'u', 'unk', 'unknown', 'o', 'other', 'x', 'd', 'diverse', 'nonbinary', 'intersex', 'indeterminate',
+    'undetermined', 'unspecified', 'notspecified', 'notstated', 'notrecorded', 'declined', 'missing',
+] %}
 
 with icu_types as (
     select
@@ -11,11 +15,14 @@ with icu_types as (
 timed as (
     select
         stays.*,
-        {% for time in ['discharged_at', 'died_at', 'followed_until'] %}
-            {{ minutes_since_admission('stays', time, file ~ ', column ' ~ time) }} as {{ time }}_minute,
+        {{ minutes_since_admission('stays', 'discharged_at', file ~ ', column discharged_at') }}
+            as discharged_at_minute,
+        {% for time in ['died_at', 'followed_until'] %}
+            {{ minutes_since_admission('stays', time, file ~ ', column ' ~ time, may_be_a_date=true) }}
+                as {{ time }}_minute,
         {% endfor %}
-        -- Midnight stands for a date without a time.
-        stays.died_at = date_trunc('day', stays.died_at) as is_death_dated_only
+        stays.died_at_is_midnight as is_death_dated_only,
+        {{ spelling('stays.sex') }} as sex_spelling
     from {{ ref('stg_custom__stay_rows') }} as stays
 )
 
@@ -31,8 +38,11 @@ select
     cast(null as timestamp) as hospital_discharged_at,
     case when timed.age between 0 and 125 then timed.age end as age,
     case
-        when lower(timed.sex) in ('f', 'female', 'w', 'woman') then 'female'
-        when lower(timed.sex) in ('m', 'male', 'man') then 'male'
+        when timed.sex_spelling in ('f', 'female', 'w', 'woman') then 'female'
+        when timed.sex_spelling in ('m', 'male', 'man') then 'male'
+        when coalesce(timed.sex_spelling, '') in ('{{ neither | join("', '") }}') then null
+        -- Beside another language's word, even M may not mean male.
+        else {{ refuse_cell('timed.sex', quoted(file ~ ', column sex'), 'is not female, male, other or unknown') }}
     end as sex,
     coalesce(icu_types.icu_type, 'other') as icu_type,
     cast(null as string) as race,
