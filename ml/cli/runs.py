@@ -72,11 +72,13 @@ def predict(
     """Give every stay a risk, or the reason why it has none."""
     from ml.runs.folders import require_unused_file, write_new_file
     from ml.runs.run import load
-    from ml.runs.text import predictions_csv
 
     if out is not None:
         require_unused_file(out)
-    text = predictions_csv(load(run).predict(data, cohort=cohort))
+    table = load(run).predict(data, cohort=cohort)
+    from ml.runs.text import predictions_csv  # only now, as pandas would hold up dbt's start
+
+    text = predictions_csv(table)
     if out is None:
         # Unbuffered, a write to a full disk can fall short unsaid. The line break's then fails.
         print(text.removesuffix("\n"))

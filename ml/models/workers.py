@@ -8,6 +8,9 @@ from joblib import Parallel
 
 
 def side_by_side(workers: int) -> Parallel:
+    # By default glibc hands each step's tensors back to the system, which costs a tenth of a fit.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(128 << 20))
     return Parallel(workers, batch_size=1, initializer=end_with_parent)
 
 

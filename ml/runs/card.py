@@ -2,15 +2,18 @@
 
 import hashlib
 import json
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from duckdb import DuckDBPyConnection
+
 from ml import __version__
 from ml.errors import IcuriskError
-from ml.models.fitting.calibrated import CalibratedModel
 from ml.state import State, load_state, save_state
+from ml.warehouse.building.scoring import open_for_scoring
 
 FORMAT_VERSION = 1
 LIBRARIES = ("dbt-core", "duckdb", "gensim", "george", "lightgbm", "numpy", "scikit-learn", "torch")
@@ -39,20 +42,24 @@ class Card:
     recalibrated_on: dict[str, Any] | None = None
 
 
+def open_like_training(card: Card, data: Path) -> AbstractContextManager[DuckDBPyConnection]:
+    return open_for_scoring(data, hours=card.hours, seeds=card.seeds, min_age=card.min_age)
+
+
 def library_versions() -> dict[str, str]:
     return {"icurisk": __version__} | {name: version(name) for name in LIBRARIES}
 
 
-def save_model(card: Card, model: CalibratedModel, folder: Path) -> None:
+def save_model(card: Card, state: State, folder: Path) -> None:
+    """The state is that of a `CalibratedModel`."""
     folder.mkdir()
-    save_state(model.state(), folder / "state")
+    save_state(state, folder / "state")
     fields = asdict(card)
     stored = {"format_version": FORMAT_VERSION, "checksums": _checksums(folder, fields), **fields}
     (folder / "card.json").write_text(json.dumps(stored, indent=2), encoding="utf-8")
 
 
 def load_model(folder: Path) -> tuple[Card, State]:
-    """The state is that of a `CalibratedModel`."""
     try:
         stored = json.loads((folder / "card.json").read_text(encoding="utf-8"))
         if stored.pop("format_version") > FORMAT_VERSION:

@@ -10,10 +10,10 @@ from scipy.special import expit
 
 from ml.errors import IcuriskError
 from ml.models.fitting.recalibration import cross_validate_recalibration, recalibrated
-from ml.runs.card import save_model
+from ml.runs.card import open_like_training, save_model
 from ml.runs.findings import Findings, measure_rows, prediction_table, summarise
 from ml.runs.folders import creating, unused_folder
-from ml.runs.prediction import as_in_training, drift, open_like_training, too_young
+from ml.runs.prediction import as_in_training, drift, too_young
 from ml.runs.sample import Sample
 from ml.runs.seen import COLUMNS, SEEN_FILE, read_seen, seen_patients
 from ml.warehouse.marts.labels import CUSTOM_LABEL, label_name
@@ -82,7 +82,9 @@ def evaluate(
             copy = replace(
                 card, label=metrics["label"], synthetic=metrics["synthetic"], recalibrated_on=origin
             )
-            save_model(copy, recalibrated(model, logits, sample.data.labels), draft / "model")
+            save_model(
+                copy, recalibrated(model, logits, sample.data.labels).state(), draft / "model"
+            )
             pd.concat([seen, predictions[COLUMNS]]).to_parquet(draft / SEEN_FILE, index=False)
         Findings("evaluation", card, model, sample, predictions, metrics).write(draft, report)
     return Evaluation(folder, metrics, predictions)

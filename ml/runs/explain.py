@@ -9,10 +9,10 @@ from ml.errors import IcuriskError
 from ml.evaluation.attribution import attribute_stay
 from ml.models.fitting.calibrated import CalibratedModel
 from ml.report.stay_page import StayReport
-from ml.runs.card import Card
+from ml.runs.card import Card, open_like_training
 from ml.runs.findings import model_notes, warn
 from ml.runs.folders import unused_folder, write_new_file
-from ml.runs.prediction import judged_stays, open_like_training
+from ml.runs.prediction import judged_stays
 from ml.warehouse.marts.read import read_build_info
 
 # Other stays of the data, from which the GP learns how fast each variable changes.

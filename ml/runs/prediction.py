@@ -1,10 +1,6 @@
 """Risks for new stays, through the same SQL as in training."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,27 +12,21 @@ from ml.models.fitting.calibrated import CalibratedModel
 from ml.runs.card import Card
 from ml.runs.findings import flags, model_notes, warn
 from ml.runs.sample import NOTHING_MEASURED, has_readings
-from ml.warehouse.building.scoring import open_for_scoring
 from ml.warehouse.marts.labels import read_cohort_query
 from ml.warehouse.marts.read import read_build_info, read_problems, read_stays
 from ml.warehouse.marts.stays import Stays
 
 
 def predict(
-    card: Card, get_model: Callable[[], CalibratedModel], data: Path, cohort: str | None
+    card: Card, model: CalibratedModel, connection: DuckDBPyConnection, cohort: str | None
 ) -> pd.DataFrame:
-    with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
-        loading = thread.submit(get_model)  # imports torch while dbt is starting
-        connection = stack.enter_context(open_like_training(card, data))
-        ids = None if cohort is None else read_cohort_query(connection, cohort)
-        stays, reasons = judged_stays(card, connection, ids)
-        synthetic = read_build_info(connection)["synthetic"]
-    model = loading.result()
+    ids = None if cohort is None else read_cohort_query(connection, cohort)
+    stays, reasons = judged_stays(card, connection, ids)
     risks = pd.Series(model.risks(stays), stays.ids).reindex(reasons.index).to_numpy()
     reasons[np.isnan(risks) & reasons.isna()] = f"no {card.model.upper()} score"
     if len(stays):
         warn([*drift(card, model, stays), *model_notes(model, stays)])
-    if card.synthetic or synthetic:
+    if card.synthetic or read_build_info(connection)["synthetic"]:
         warn([f"These risks come from synthetic {'training ' * card.synthetic}data."])
     columns = {"risk": risks, "high_risk": flags(risks, model.threshold), "reason": reasons}
     return pd.DataFrame(columns, reasons.index).reset_index()
@@ -55,10 +45,6 @@ def judged_stays(
     reasons[stays.ids[~has_readings(stays)]] = NOTHING_MEASURED
     reasons[stays.ids[too_young(card, stays)]] = "younger than the training cohort"
     return stays.take(reasons[stays.ids].isna().to_numpy()), reasons
-
-
-def open_like_training(card: Card, data: Path) -> AbstractContextManager[DuckDBPyConnection]:
-    return open_for_scoring(data, hours=card.hours, seeds=card.seeds, min_age=card.min_age)
 
 
 def as_in_training(card: Card, stays: Stays) -> Stays:

@@ -1,21 +1,27 @@
-"""A saved model and what can be asked of it."""
+"""A saved model and what can be asked of it.
+
+Pandas and torch are imported only on first use, so that `predict` can start dbt before them.
+"""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from ml.errors import IcuriskError
-from ml.models.fitting.calibrated import CalibratedModel
-from ml.preprocessing.word_vectors import nearest_words
-from ml.runs import evaluation, prediction
-from ml.runs.card import Card, load_model
+from ml.runs.card import Card, load_model, open_like_training
+from ml.state import State
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from ml.models.fitting.calibrated import CalibratedModel
+    from ml.runs.evaluation import Evaluation
     from ml.runs.explain import Explanation
 
 
@@ -23,7 +29,6 @@ if TYPE_CHECKING:
 class Run:
     folder: Path
     card: Card = field(repr=False)
-    # Restoring a network imports torch, which `predict` would rather do while dbt is starting.
     restore: Callable[[], CalibratedModel] = field(repr=False)
 
     @cached_property
@@ -37,13 +42,21 @@ class Run:
     @property
     def predictions(self) -> pd.DataFrame:
         """The risks of the run's own stays: out-of-fold, except in the test set."""
+        import pandas as pd
+
         return pd.read_parquet(self.folder / "predictions.parquet")
 
     def predict(self, data: Path | str, *, cohort: str | None = None) -> pd.DataFrame:
         """`stay_id, risk, high_risk, reason` for every stay in raw files or a warehouse."""
-        return prediction.predict(self.card, lambda: self.model, Path(data), cohort)
+        with ThreadPoolExecutor(1) as thread:
+            loading = thread.submit(lambda: self.model)
+            with open_like_training(self.card, Path(data)) as connection:
+                model = loading.result()
+                from ml.runs.prediction import predict
 
-    def explain(self, data: Path | str, stay: str | int) -> "Explanation":
+                return predict(self.card, model, connection, cohort)
+
+    def explain(self, data: Path | str, stay: str | int) -> Explanation:
         """What raised and lowered one stay's risk. Its `save` writes a page."""
         from ml.runs.explain import explain
 
@@ -58,15 +71,19 @@ class Run:
         recalibrate: bool = False,
         report: bool = True,
         out: Path | str | None = None,
-    ) -> evaluation.Evaluation:
+    ) -> Evaluation:
         """Metrics and a report on other labelled data, in a new folder.
 
         With `recalibrate`, that folder is also a run: this model, recalibrated to the data.
         """
-        return evaluation.evaluate(self, Path(data), cohort, label, recalibrate, report, out)
+        from ml.runs.evaluation import evaluate
+
+        return evaluate(self, Path(data), cohort, label, recalibrate, report, out)
 
     def neighbours(self, drug: str, count: int = 10) -> pd.DataFrame:
         """`word, similarity`: the drugs nearest to this one in the first fold's word vectors."""
+        from ml.preprocessing.word_vectors import nearest_words
+
         embedding = self.model.folds[0].embedding()
         if not embedding:
             raise IcuriskError("This run has no word vectors. Train with --model phased-lstm.")
@@ -83,4 +100,10 @@ def load(folder: Path | str) -> Run:
     if model == folder and folder.resolve().name == "model":
         folder = folder.resolve().parent
     card, state = load_model(model)
-    return Run(folder, card, partial(CalibratedModel.restore, state))
+    return Run(folder, card, partial(_restore, state))
+
+
+def _restore(state: State) -> CalibratedModel:
+    from ml.models.fitting.calibrated import CalibratedModel
+
+    return CalibratedModel.restore(state)

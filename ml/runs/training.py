@@ -72,7 +72,7 @@ def train(
         predictions = prediction_table(sample.data, splits, risks, fitted.threshold)
         metrics = summarise(card, fitted, sample, predictions, [])
         with creating(folder) as draft:
-            save_model(card, fitted, draft / "model")
+            save_model(card, fitted.state(), draft / "model")
             Findings("training", card, fitted, sample, predictions, metrics).write(draft, report)
             # Beside model/ and not in it, because a query can hold ids.
             queries = json.dumps({"cohort": cohort, "label": label}, indent=2)

@@ -23,8 +23,7 @@
 {% macro build_nodes() %}
     {% set nodes = {'sources': [], 'marts': []} %}
     {% for id, node in graph.nodes.items()
-        if node.resource_type in ['seed', 'model', 'test'] and node.config.enabled
-        and node.config.materialized != 'ephemeral' %}
+        if node.resource_type in ['seed', 'model', 'test'] and node.config.enabled %}
         {% set folders = [node.fqn[1]] %}
         {% for parent in node.depends_on.get('nodes', []) %}
             {% do folders.append(graph.nodes[parent].fqn[1]) %}

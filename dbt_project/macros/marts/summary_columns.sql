@@ -1,4 +1,4 @@
-{#- The statistics in hourly_statistics that are published, and the select list that unpacks them. -#}
+{#- The statistics in int_hourly_statistics that are published, and the select list that unpacks them. -#}
 {% macro summary_columns(series) %}
     {% set statistics, columns, first = [], [], first_index() %}
     {% for row in series %}

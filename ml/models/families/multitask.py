@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,7 @@ class MultitaskModel(NetworkModel):
         """What is turned into normal scores, column by column."""
 
     @abstractmethod
-    def series(self, stays: Stays, scores: np.ndarray) -> np.ndarray:
+    def series(self, stays: Stays, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """[stay, variable, ...], all zero for a variable that a stay lacks."""
 
     def targets(self, training: Labelled) -> np.ndarray:
@@ -73,7 +74,7 @@ class MultitaskModel(NetworkModel):
         return self._examples(stays, self.raw_values(stays), device)
 
     def _examples(self, stays: Stays, values: np.ndarray, device: torch.device) -> Examples:
-        series = self.series(stays, np.nan_to_num(self.scale.transform(values), copy=False))
+        series = self.series(stays, values, np.nan_to_num(self.scale.transform(values), copy=False))
         descriptors = self.descriptor_scale.transform(numeric_columns(stays, DESCRIPTORS))
         return Examples([series, np.nan_to_num(descriptors).clip(-3, 3)], device)
 
@@ -114,7 +115,7 @@ class MultitaskLstm(MultitaskModel):
         values = np.concatenate([self._step_means(block) for block in filled])
         return np.where(np.isnan(stays.grid).all(axis=1, keepdims=True), np.nan, values)
 
-    def series(self, stays: Stays, scores: np.ndarray) -> np.ndarray:
+    def series(self, stays: Stays, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
         measured = self._step_means(~np.isnan(stays.grid) & self.learned)
         freshness = (measured > 0).astype(np.float32)
         fade = np.float32(np.exp(-1 / (FRESHNESS_SPAN * measured.shape[1])))
@@ -147,18 +148,18 @@ class SummaryNetwork(MultitaskModel):
     def raw_values(self, stays: Stays) -> np.ndarray:
         return numeric_columns(stays, self.columns)
 
+    @cached_property
     def _places(self) -> tuple[np.ndarray, np.ndarray]:
         """Each column's variable and its place among that variable's columns."""
         variables = pd.Series([column.rpartition("__")[0] for column in self.columns])
         return variables.factorize()[0], variables.groupby(variables).cumcount().to_numpy()
 
     def _shape(self) -> tuple[int, int]:
-        variable, place = self._places()
+        variable, place = self._places
         return variable.max(initial=0) + 1, place.max(initial=0) + 2
 
-    def series(self, stays: Stays, scores: np.ndarray) -> np.ndarray:
-        variable, place = self._places()
-        values = self.raw_values(stays)
+    def series(self, stays: Stays, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        variable, place = self._places
         is_count = np.array([column.endswith("count") for column in self.columns], dtype=bool)
         known = np.zeros((len(stays), *self._shape()), dtype=bool)
         known[:, variable, place] = ~np.isnan(values) & ~(is_count & (values == 0))

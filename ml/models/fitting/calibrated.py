@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
-from operator import methodcaller
 from typing import Self
 
 import numpy as np
@@ -16,7 +15,7 @@ from ml.models.names import Recipe
 from ml.state import State
 from ml.warehouse.marts.stays import Stays
 
-THREADS_FROM = 128
+BLOCK_STAYS = 512
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,15 @@ class CalibratedModel:
 
     def member_logits(self, stays: Stays) -> np.ndarray:
         """[stay, member], averaged over the fold models and not yet calibrated."""
-        blocks = [np.empty((0, len(self.calibration.weights)))]
-        with ThreadPoolExecutor(cpu_count() if len(stays) >= THREADS_FROM else 1) as threads:
-            for block in stays.blocks():
-                by_fold = threads.map(methodcaller("logits", block), self.folds)
-                blocks.append(np.mean(list(by_fold), axis=0))
-        return np.concatenate(blocks)
+
+        def score(positions: np.ndarray) -> np.ndarray:
+            block = stays.take(positions)
+            return np.mean([fold.logits(block) for fold in self.folds], axis=0)
+
+        blocks = np.split(np.arange(len(stays)), range(BLOCK_STAYS, len(stays), BLOCK_STAYS))
+        nobody = np.empty((0, len(self.calibration.weights)))
+        with ThreadPoolExecutor(cpu_count()) as threads:
+            return np.concatenate([nobody, *threads.map(score, filter(len, blocks))])
 
     def logits(self, stays: Stays) -> np.ndarray:
         return self.calibration.logits(self.member_logits(stays))

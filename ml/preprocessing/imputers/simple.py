@@ -50,7 +50,7 @@ class LinearImputer(MeanImputer):
     """A line between readings, flat beyond the first and last; the mean if there are none."""
 
     def transform(self, stays: Stays) -> Imputed:
-        line = Neighbours.of(stays.grid).interpolated()
+        line = stays.once(_interpolated)
         return Imputed.from_estimates(stays, np.where(np.isnan(line), self.means, line))
 
 
@@ -64,9 +64,17 @@ class NeighbourImputer(MeanImputer):
         return self
 
     def transform(self, stays: Stays) -> Imputed:
-        nearest = Neighbours.of(stays.grid).nearest()
+        nearest = stays.once(_nearest)
         typical = self.means[stays.icu_type_codes, np.newaxis]
         return Imputed.from_estimates(stays, np.where(np.isnan(nearest), typical, nearest))
+
+
+def _interpolated(stays: Stays) -> np.ndarray:
+    return Neighbours.of(stays.grid).interpolated()
+
+
+def _nearest(stays: Stays) -> np.ndarray:
+    return Neighbours.of(stays.grid).nearest()
 
 
 def training_means(stays: Stays) -> np.ndarray:

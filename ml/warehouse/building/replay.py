@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,9 @@ from ml.errors import IcuriskError
 from ml.warehouse.building.dbt_process import Transcript
 from ml.warehouse.failures import explain_error, explain_failure
 from ml.warehouse.project import ROOT
+
+# For a few stays, waking DuckDB's other threads takes longer than the work.
+THREADS_FROM_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,9 @@ class CompiledBuild:
             return False
 
     def replay(self, folder: Path, connection: duckdb.DuckDBPyConnection) -> None:
+        sizes = accumulate(path.stat().st_size for path in folder.rglob("*"))
+        if all(size < THREADS_FROM_BYTES for size in sizes):
+            connection.execute("set threads = 1")
         connection.execute("create schema staging")
         for name, table in self.seed_tables.items():
             connection.from_arrow(table).create(name)

@@ -1,13 +1,15 @@
 """Some stays' marts in memory, without their labels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ml.warehouse.marts.ragged import Ragged
+
+Derived = TypeVar("Derived")
 
 ICU_TYPES = ("coronary", "cardiac_surgery", "medical", "surgical", "other")
 
@@ -66,10 +68,18 @@ class Stays:
         """Each stay's position in `ICU_TYPES`."""
         return pd.Index(ICU_TYPES).get_indexer(self.descriptors["icu_type"].fillna("other"))
 
+    def once(self, derive: Callable[[Self], Derived]) -> Derived:
+        """`derive(self)`, remembered: each fold's model asks the same of the stays it scores."""
+        remembered = vars(self).setdefault("_derived", {})
+        if derive not in remembered:
+            remembered[derive] = derive(self)
+        return remembered[derive]
+
     def blocks(self, size: int = 1024) -> Iterator[Self]:
         """The stays in order, a few at a time, so that work on them needs little memory."""
         for start in range(0, len(self), size):
-            yield self.take(np.arange(start, min(start + size, len(self))))
+            block = np.arange(start, min(start + size, len(self)))
+            yield self if len(block) == len(self) else self.take(block)
 
     def take(self, positions: np.ndarray) -> Self:
         """The stays at these positions, which may repeat, or those that a boolean mask marks."""

@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view', schema='staging') }}
 
 -- The day's lowest GCS as the scores count it. An intubated patient (verbal 0) counts as 15. A
 -- missing part comes from the previous charting if that is under 6 hours old, else is normal.

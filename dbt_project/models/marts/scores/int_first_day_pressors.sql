@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view', schema='staging') }}
 
 -- SOFA's points for adrenergic drugs: the highest grade that ran for an hour in all on the first
 -- day, or was still running at its end. Rates are in mcg/kg/min, rounded as a pump is set; one

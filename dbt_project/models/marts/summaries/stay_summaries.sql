@@ -29,7 +29,7 @@ listed as (
         stay_id,
         variable,
         {{ list_of(statistics) }} as statistics
-    from {{ ref('hourly_statistics') }}
+    from {{ ref('int_hourly_statistics') }}
 ),
 
 pivoted as (

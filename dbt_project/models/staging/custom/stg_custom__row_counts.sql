@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 -- The stays, and the repeats of any row. Overlapping exports would otherwise double urine and doses.
 

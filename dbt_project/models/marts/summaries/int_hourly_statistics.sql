@@ -1,6 +1,6 @@
 -- One row a cohort stay and series. Statistics of hourly values rather than of readings, so that a
 -- monitor sampled every five minutes and a chart written every hour give the same summaries.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view', schema='staging') }}
 {% set hours = window_hours() %}
 {% set series = feature_variables() + derived_series() %}
 
