@@ -98,8 +98,16 @@ def score(records: list[Path], work: Path) -> None:
     for index, (title, data) in enumerate(
         {"4,000 records": many, "one record": records[0]}.items()
     ):
-        build = cost_of(ICURISK, "build", data, "--db", work / f"scored{index}.duckdb")
-        cold = cost_of(ICURISK, "predict", run, data)
+        pairs = [
+            (
+                cost_of(ICURISK, "build", data, "--db", work / f"scored{index}-{turn}.duckdb"),
+                cost_of(ICURISK, "predict", run, data),
+            )
+            for turn in range(3)
+        ]
+        build, cold = (
+            sorted(costs, key=lambda cost: cost.seconds)[1] for costs in zip(*pairs, strict=True)
+        )
         print_row(f"`icurisk build`, {title}", build)
         print_row(
             f"`icurisk predict`, {title}", cold, f"{cold.seconds / build.seconds:.2f} times as long"

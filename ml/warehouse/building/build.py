@@ -11,7 +11,7 @@ import filelock
 
 from ml.errors import IcuriskError
 from ml.scratch import scratch_folder
-from ml.warehouse.building.dbt_process import start_dbt
+from ml.warehouse.building.dbt_process import ONLY_MARTS, start_dbt
 from ml.warehouse.building.seeds import merge_seeds, read_seed_folder
 from ml.warehouse.connection import default_database, open_database, require_finished, table_names
 from ml.warehouse.failures import explaining_os_errors
@@ -50,7 +50,7 @@ def build(
         # While it is held for reading, nobody can write what the copy would then lack.
         with open_database(db, read_only=True) if _copy(db, copy) else nullcontext():
             if dataset := _reusable_dataset(copy, db, stamp):
-                dbt.build(dataset, seed_files, settings, marts_only=True)
+                dbt.build(dataset, seed_files, settings, selection=ONLY_MARTS)
             else:
                 data = locate(raw, workspace / "raw")
                 dbt.build(data.dataset, seed_files, settings | {"raw": data.folder, "stamp": stamp})

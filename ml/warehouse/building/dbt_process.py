@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -24,6 +24,9 @@ _COMMAND = (
     "build --project-dir . --profiles-dir . --exclude-resource-type unit_test --fail-fast "
     "--log-level none --log-level-file none --no-write-json"
 )
+ONLY_MARTS = ("--select", "icurisk.marts")
+# The marts' tests are of the SQL, which passed them in training, or of the dataset as a whole.
+FOR_SCORING = ("--exclude", "icurisk.marts,resource_type:test")
 _KEPT_PARSES = 24
 
 
@@ -46,7 +49,7 @@ class Dbt:
         seeds: dict[str, str],
         settings: dict[str, object],
         *,
-        marts_only: bool = False,
+        selection: Sequence[str] = (),
     ) -> Transcript:
         """Builds the workspace's database. `settings` are those of macros/settings.sql."""
         copy_project(self._workspace, seeds)
@@ -54,7 +57,7 @@ class Dbt:
             "arguments": [
                 *_COMMAND.split(),
                 *("--vars", json.dumps({"dataset": dataset})),
-                *(("--select", "icurisk.marts") if marts_only else ()),
+                *selection,
             ],
             "environment": {
                 f"ICURISK_{key.upper()}": str(value) for key, value in settings.items()

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from ml.errors import IcuriskError
 from ml.scratch import scratch_folder
-from ml.warehouse.building.dbt_process import start_dbt
+from ml.warehouse.building.dbt_process import ONLY_MARTS, start_dbt
 from ml.warehouse.building.scoring import seeds_in_force
 from ml.warehouse.building.seeds import merge_seeds
 from ml.warehouse.connection import connect, require_finished
@@ -36,6 +36,6 @@ def open_with_window(db: Path, hours: int) -> Iterator[DuckDBPyConnection]:
                 if (log := Path(f"{db.resolve()}.wal")).exists():
                     shutil.copyfile(log, f"{copy}.wal")
             settings = {"hours": hours, "min_age": min_age, "first_stay_only": first_stay_only}
-            dbt.build(dataset, seeds, settings, marts_only=True)
+            dbt.build(dataset, seeds, settings, selection=ONLY_MARTS)
         with connect(copy) as connection:
             yield connection

@@ -1,7 +1,7 @@
 """Running a build's compiled SQL again on other files, without starting dbt."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -25,6 +25,7 @@ class CompiledBuild:
     folder: Path
     transcript: Transcript
     seed_tables: dict[str, Any]  # Arrow tables
+    parsed: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, folder: Path, transcript: Transcript, built: duckdb.DuckDBPyConnection) -> Self:
@@ -59,10 +60,15 @@ class CompiledBuild:
                 raise IcuriskError(explain_error(step["name"], str(error))) from None
             if is_test and rows and rows[0][0]:
                 raise IcuriskError(explain_failure(step | {"status": "fail"}))
-        connection.execute("update build_info set finished = true")
 
     def _run(self, sql: str, folder: Path, connection: duckdb.DuckDBPyConnection) -> list[Any]:
-        return connection.execute(sql.replace(_literal(self.folder), _literal(folder))).fetchall()
+        if _literal(self.folder) in sql:
+            return connection.execute(
+                sql.replace(_literal(self.folder), _literal(folder))
+            ).fetchall()
+        if sql not in self.parsed:  # for one stay, parsing takes a quarter of the time
+            self.parsed[sql] = connection.extract_statements(sql)[0]
+        return connection.execute(self.parsed[sql]).fetchall()
 
 
 def empty_database(scratch: Path) -> duckdb.DuckDBPyConnection:

@@ -10,7 +10,7 @@ import duckdb
 
 from ml.errors import IcuriskError
 from ml.scratch import scratch_folder
-from ml.warehouse.building.dbt_process import start_dbt
+from ml.warehouse.building.dbt_process import FOR_SCORING, start_dbt
 from ml.warehouse.building.replay import CompiledBuild, empty_database
 from ml.warehouse.building.seeds import merge_seeds, read_rows
 from ml.warehouse.connection import connect, require_finished, table_names
@@ -43,7 +43,7 @@ def open_for_scoring(
                 connection = stack.enter_context(connect(data))
                 _require_compatible(connection, data, hours, seeds, min_age)
             else:
-                settings: dict[str, object] = {"hours": hours, "min_age": min_age, "scoring": True}
+                settings: dict[str, object] = {"hours": hours, "min_age": min_age}
                 connection = _build_privately(data, merge_seeds(seeds), settings, stack)
         yield connection
 
@@ -65,7 +65,9 @@ def _build_privately(
                 return connection
 
     dbt = dbt or stack.enter_context(start_dbt(workspace))
-    transcript = dbt.build(data.dataset, seeds, settings | {"raw": data.folder})
+    transcript = dbt.build(
+        data.dataset, seeds, settings | {"raw": data.folder}, selection=FOR_SCORING
+    )
     connection = stack.enter_context(connect(workspace / DATABASE_NAME))
     _compiled.append((key, CompiledBuild.of(data.folder, transcript, connection)))
     return connection

@@ -40,7 +40,13 @@ select
     case
         when timed.sex_spelling in ('f', 'female', 'w', 'woman') then 'female'
         when timed.sex_spelling in ('m', 'male', 'man') then 'male'
-        when coalesce(timed.sex_spelling, '') in ('{{ neither | join("', '") }}') then null
+        when
+            coalesce(timed.sex_spelling, '') in (
+                {% for word in neither %}
+                    '{{ word }}'{{ ',' if not loop.last }}
+                {% endfor %}
+            )
+            then null
         -- Beside another language's word, even M may not mean male.
         else {{ refuse_cell('timed.sex', quoted(file ~ ', column sex'), 'is not female, male, other or unknown') }}
     end as sex,
