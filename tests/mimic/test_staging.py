@@ -21,7 +21,8 @@ ROOT = Path(__file__).parents[2]
 
 def documented_seeds(folder, dataset):
     folder.mkdir()
-    examples = re.findall(r"```csv\n(.*?)```", (ROOT / "docs/mimic.md").read_text("utf-8"), re.S)
+    page = (ROOT / "docs/datasets.md").read_text("utf-8")
+    examples = re.findall(r"```csv\n(.*?)```", page, re.S)
     for name, text in zip(["variables.csv", f"{dataset}_items.csv"], examples, strict=True):
         (folder / name).write_text(text)
     return folder
