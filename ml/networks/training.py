@@ -101,7 +101,7 @@ def train_epoch(
 
 @torch.no_grad()
 def network_logits(network: RiskNetwork, examples: Examples) -> np.ndarray:
-    network.to(examples.device).eval()
+    network.eval()  # threads share it, so it must not be moved: that rebuilds an LSTM's weights
     logits = torch.empty(len(examples), device=examples.device)
     for positions, inputs in examples.batches(np.arange(len(examples)), SCORING_BATCH):
         logits[positions] = network(*inputs).float()

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 from torch.optim.lr_scheduler import ConstantLR
 
 from ml.models.families.network_model import NetworkModel
+from ml.models.fitting import calibrated
 from ml.models.fitting.calibrated import CalibratedModel
 from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, cross_fit
 from ml.models.names import MODELS, Recipe, model_class
@@ -77,6 +78,16 @@ def test_a_risk_does_not_depend_on_the_other_stays(fitted):
     for chosen in ([5], [40, 3, 3, 17]):
         alone = model.risks(test.stays.take(np.array(chosen)))
         np.testing.assert_allclose(alone, together[chosen], atol=1e-5)
+
+
+def test_threads_can_share_a_model(fitted, monkeypatch):
+    model, test = fitted
+    in_one_block = model.risks(test.stays)
+    monkeypatch.setattr(calibrated, "BLOCK_STAYS", 8)
+    monkeypatch.setattr(calibrated, "cpu_count", lambda: 4)
+    # Moving a network, even to where it is, fails now and then under another thread's feet.
+    monkeypatch.setattr(torch.nn.Module, "to", None)
+    np.testing.assert_allclose(model.risks(test.stays), in_one_block, atol=1e-5)
 
 
 def test_predicts_the_same_after_save_and_load(fitted, tmp_path):

@@ -72,7 +72,10 @@ def write_export(folder, scratch):
         connection.execute(AWKWARD_ROWS)
         connection.execute(f"""
             copy stays to '{folder}/Stays.parquet';
-            copy infusions to '{folder}/infusions.parquet';
+            copy (
+                select *, 1.5::double as "pump's id" from infusions
+                union all (select *, 2.5 from infusions order by all limit 50)
+            ) to '{folder}/infusions.parquet';
             copy (select *, stay_id % 2 as half from observations)
                 to '{folder}/observations.parquet' (format parquet, partition_by half)""")
     return folder

@@ -3,6 +3,7 @@
 import random
 from datetime import datetime, timedelta
 
+import pandas as pd
 import pytest
 
 from ml.errors import IcuriskError
@@ -80,7 +81,7 @@ def test_stays_flags_infusions_and_an_added_variable(read_custom):
         stays=[
             STAY,
             "8,q,2024-03-13 10:00,2024-03-15 10:00,60,M,Burns,TRUE,2024-03-15",
-            "9,r,2024-03-13 10:00,,9,,Cardiac surgery,NA,",
+            "9,r,2024-03-13 10:00,,9,Not known,Cardiac surgery,NA,",
         ],
         observations=[
             "007,2024-03-13 12:30,ventilated,yes,",
@@ -133,14 +134,26 @@ def test_lost_times_of_day_and_stray_infusions_are_problems(read_custom, rows, p
     assert problem in found
 
 
-@pytest.mark.parametrize("died_at", ["2024-03-15", "2024-03-15 00:00:00+01:00"])
-def test_a_date_of_death_stays_a_date_beside_zoned_times(read_tables, tmp_path, died_at):
-    stay = "1,p,2024-03-13 10:00+01:00,2024-03-15 18:00+01:00,70,,,yes"
-    rows = [f"{stay},{died_at}", "1,2024-03-13 11:00Z,heart_rate,80.5,", ""]
-    for (name, header), row in zip(HEADERS.items(), rows, strict=True):
-        (tmp_path / name).write_text(f"{header}\n{row}\n")
-    found = read_tables(tmp_path, "select death_minute, days_to_death from stays", seeds=SEEDS)
-    assert found == [[(None, 2)]]
+def test_a_date_of_death_counts_by_the_hospitals_calendar(read_tables, tmp_path):
+    def read(died_at):
+        stay = "1,p,2024-03-13 05:00+10:00,2024-03-15 18:00+10:00,70,,,yes"
+        rows = [f"{stay},{died_at}", "1,2024-03-13 11:00Z,heart_rate,80.5,", ""]
+        for (name, header), row in zip(HEADERS.items(), rows, strict=True):
+            (tmp_path / name).write_text(f"{header}\n{row}\n")
+        return read_tables(tmp_path, "select death_minute, days_to_death from stays", seeds=SEEDS)
+
+    assert read("2024-03-15 00:00+10:00") == [[(None, 2)]]
+    with pytest.raises(IcuriskError, match=r"died_at .* time zone"):
+        read("2024-03-15")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_rows_that_differ_in_a_further_column_are_no_repeats(read_tables, tmp_path, suffix):
+    (tmp_path / "stays.csv").write_text(f"{HEADERS['Stays.CSV']}\n{STAY}\n")
+    drains = pd.DataFrame({"site": ["left", "right", "right", None]}, index=[9, 4, 7, 1])
+    drains = drains.assign(stay_id="007", time="2024-03-13 12:00", variable="urine", value=100)
+    getattr(drains, f"to_{suffix}")(tmp_path / f"observations.{suffix}")
+    assert read_tables(tmp_path, "select sum(urine) from hourly") == [[(300,)]]
 
 
 @pytest.mark.parametrize(

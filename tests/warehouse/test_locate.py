@@ -114,7 +114,15 @@ def test_a_packed_table_must_match_its_checksum(tmp_path):
         locate(tmp_path, tmp_path / "scratch")
 
 
-def test_a_second_part_of_a_table_is_pointed_out(tmp_path):
-    write(tmp_path, {"observations.csv": "", "observations_2.csv": ""})
-    with pytest.warns(IcuriskWarning, match=r"observations_2\.csv is not read"):
+@pytest.mark.parametrize("name", ["observations_2.csv", "observations.2.csv.gz"])
+def test_a_second_part_of_a_table_is_pointed_out(tmp_path, name):
+    write(tmp_path, {"observations.csv": "", name: ""})
+    with pytest.warns(IcuriskWarning, match=f"{name} is not read"):
         locate(tmp_path, tmp_path / "scratch")
+
+
+@pytest.mark.filterwarnings("error")
+def test_whole_tables_raise_no_doubt(tmp_path):
+    files = {"stays.csv": "stay_id;age\n" + "1;70,5\n" * 12 + "2;70"}
+    write(tmp_path, files | {"observations.parquet/observations-0.parquet": ""})
+    assert locate(tmp_path, tmp_path / "scratch").dataset == "custom"

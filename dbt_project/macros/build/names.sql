@@ -1,7 +1,7 @@
 {#- Relations leave out the database, so that views survive when the file is renamed. -#}
 {% macro ref(name) %}
     {% set relation = builtins.ref(name) %}
-    {% if target.type == 'spark' and not relation.is_cte %}
+    {% if target.type == 'spark' %}
         {{ return(spark_table(relation.schema, relation.identifier)) }}
     {% endif %}
     {{ return(relation.include(database=false)) }}

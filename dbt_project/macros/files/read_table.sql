@@ -5,8 +5,10 @@
     A SQL type suits a file that a program wrote. These types suit one that a person saved:
     `text`, `id`, `number`, `yes_no`, `time` (adds NAME_is_zoned and NAME_is_midnight) and `reading`
     (NULL where the cell is no number; adds NAME_yes_no).
+
+    `with_other_cells` adds `other_cells`, which is equal in rows that agree in the file's other columns.
 -#}
-{% macro read_table(name, columns, optional=[]) %}
+{% macro read_table(name, columns, optional=[], with_other_cells=false) %}
     {% if not execute %}
         {{ return(name) }}
     {% endif %}
@@ -14,10 +16,10 @@
     {% if file is none %}
         {{ stop('the table ' ~ name ~ ' is missing: expected ' ~ name ~ '.csv, .csv.gz or .parquet') }}
     {% endif %}
-    {{ return(read_file(file, columns, optional)) }}
+    {{ return(read_file(file, columns, optional, with_other_cells)) }}
 {% endmacro %}
 
-{% macro read_file(file, columns, optional=[]) %}
+{% macro read_file(file, columns, optional=[], with_other_cells=false) %}
     {% set cell_types = ['text', 'id', 'number', 'yes_no', 'time', 'reading'] %}
     {% set by_hand = columns.values() | select('in', cell_types) | list | length > 0 %}
     {% set scan = scan_parquet(file, columns, by_hand) if file.lower().endswith('.parquet')
@@ -32,6 +34,7 @@
     {% set query -%}
         (
             select
+                {{- ' other_cells,' if with_other_cells }}
             {%- for name, type in columns.items() %}
                 {%- set cell = name if name in scan.types else 'cast(null as string)' %}
                 {% if by_hand -%}
@@ -66,3 +69,14 @@
     {% endfor %}
     {{ return(positions) }}
 {% endmacro %}
+
+{#- One value for a row's `cells` outside the wanted `positions`. The row numbers of pandas and R say nothing. -#}
+{% macro other_cells(headings, cells, positions) -%}
+    {%- set others = [] -%}
+    {%- for heading in headings -%}
+        {%- if loop.index0 not in positions.values() and column_key(heading) not in ['', 'unnamed0', 'indexlevel0'] -%}
+            {%- do others.append("coalesce(trim(cast(" ~ cells[loop.index0] ~ " as string)), '')") -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {{ "md5(concat_ws('|', " ~ others | join(', ') ~ '))' if others else 'true' }} as other_cells
+{%- endmacro %}

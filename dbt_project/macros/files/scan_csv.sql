@@ -20,6 +20,7 @@
 
     {% set query -%}
         select
+            {{ other_cells(header.headings, cells | list, positions) }},
         {%- for name, position in positions.items() %}
             {{ clean_cell('cell_' ~ position) if by_hand else 'cell_' ~ position }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}

@@ -2,12 +2,18 @@
 {% macro scan_parquet(file, columns, by_hand) %}
     {% set parquet = adapter.dispatch('open_parquet', 'icurisk')(file, columns) %}
     {% set mark = adapter.quote('')[0] %}
+    {% set positions = column_positions(file, parquet.headings, columns) %}
     {% set types = {} %}
+    {% set cells = [] %}
+    {% for heading in parquet.headings %}
+        {% do cells.append(mark ~ heading | replace(mark, mark * 2) ~ mark) %}
+    {% endfor %}
     {% set query -%}
         select
-        {%- for name, position in column_positions(file, parquet.headings, columns).items() %}
+            {{ other_cells(parquet.headings, cells, positions) }},
+        {%- for name, position in positions.items() %}
             {%- do types.update({name: parquet.types[position]}) %}
-            {%- set cell = mark ~ parquet.headings[position] | replace(mark, mark * 2) ~ mark %}
+            {%- set cell = cells[position] %}
             {{ 'nullif(' ~ trimmed(cell) ~ ", '')" if by_hand and types[name] == 'varchar' else cell }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
         from {{ parquet.source }}

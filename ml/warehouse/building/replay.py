@@ -44,7 +44,7 @@ class CompiledBuild:
             return False
 
     def replay(self, folder: Path, connection: duckdb.DuckDBPyConnection) -> None:
-        sizes = accumulate(path.stat().st_size for path in folder.rglob("*"))
+        sizes = accumulate(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         if all(size < THREADS_FROM_BYTES for size in sizes):
             connection.execute("set threads = 1")
         connection.execute("create schema staging")

@@ -30,9 +30,11 @@ def _require_checksum(table: Path) -> None:
 def _require_last_row(table: Path) -> None:
     with table.open("rb") as file:
         file.seek(-min(_TAIL_BYTES, table.stat().st_size), os.SEEK_END)
-        *lines, unended = re.split(rb"[\r\n]+", file.read())
-    delimiters = [len(re.findall(rb"[,;|\t]", line)) for line in [*lines[-10:], unended]]
-    if unended.strip() and delimiters[-1] < min(delimiters[:-1], default=0):
+        lines = re.split(rb"[\r\n]+", file.read())[-11:]
+    *lines, unended = [re.sub(rb'"[^"]*"', b"", line) for line in lines]
+    fewest = {mark: min((line.count(mark) for line in lines), default=0) for mark in b"\t;|,"}
+    delimiter = max(fewest, key=fewest.__getitem__)
+    if unended.strip() and unended.count(delimiter) < fewest[delimiter]:
         raise IcuriskError(
             f"{table.name} ends in the middle of a row. If it is whole, end it with a line break."
         )

@@ -17,7 +17,7 @@ from ml.warehouse.raw.limits import require_short_lines, require_small_record
 from ml.warehouse.raw.unpack import ARCHIVE_SUFFIXES, is_archive, unpack
 
 _TABLE = re.compile(r"(.+)\.(?:[ct]sv(?:\.gz)?|parquet)", re.IGNORECASE)
-_OWN_TABLE = re.compile(r"(stays|observations|infusions)(.*)", re.IGNORECASE)
+_OWN_TABLE = re.compile(r"(stays|observations|infusions)(.*)\.(?:[ct]sv|parquet)", re.IGNORECASE)
 _SET = re.compile(r"set-(\w+)(?:\.tar\.gz|\.tgz|\.tar|\.zip)?", re.IGNORECASE)
 _RECORD = re.compile(r".+\.txt|\d+\.csv", re.IGNORECASE)
 _DATA_SUFFIXES = (".csv", ".tsv", ".gz", ".parquet", ".txt", ".md", *ARCHIVE_SUFFIXES)
@@ -44,13 +44,13 @@ def locate(raw: Path, scratch: Path) -> RawData:
             for name in filter(pattern.fullmatch, names):
                 if (path := folder / name).is_file():
                     require(path)
-                    if data.dataset == "custom":
+                    if data.dataset == "custom" and not _TABLE.fullmatch(folder.name):
                         _check_own_table(path)
     return data
 
 
 def _check_own_table(path: Path) -> None:
-    if match := _OWN_TABLE.fullmatch(path.name.split(".")[0]):
+    if match := _OWN_TABLE.match(path.name):
         if not match[2]:
             require_whole(path)
             return

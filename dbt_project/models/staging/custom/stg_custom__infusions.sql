@@ -14,7 +14,7 @@
                 as start_minute,
             {{ minutes_since_admission('stays', 'infusions.ended_at', file ~ ', column ended_at') }}
                 as end_minute
-        from {{ distinct_rows(read_table('infusions', columns, optional)) }} as infusions
+        from {{ distinct_rows(read_table('infusions', columns, optional, with_other_cells=true)) }} as infusions
         {{ join_custom_stay('infusions') }}
     )
 

@@ -7,8 +7,8 @@ with midnights as (
         count(*) as total
     from {{ ref('stg_custom__readings') }} as readings
     inner join {{ ref('variables') }} as variables on readings.variable = variables.variable
-    -- Daily totals and weights are charted at midnight in earnest.
-    where readings.fate = 'kept' and variables.kind <> 'amount' and variables.variable <> 'weight'
+    -- Daily totals, flags and weights are charted at midnight in earnest.
+    where readings.fate = 'kept' and variables.kind = 'level' and variables.variable <> 'weight'
     group by readings.variable
 
     union all

@@ -80,7 +80,7 @@ raw_rows as (
     select
         *,
         case when unit is not null then nullif({{ spelling('unit') }}, '') end as unit_spelling
-    from {{ distinct_rows(read_table('observations', columns, ['unit'])) }} as distinct_rows
+    from {{ distinct_rows(read_table('observations', columns, ['unit'], with_other_cells=true)) }} as distinct_rows
 ),
 
 parsed as (

@@ -1,8 +1,5 @@
 {% set file = find_table('stays') %}
-{% set neither = [
-    '', '?', 'u', 'unk', 'unknown', 'o', 'other', 'x', 'd', 'diverse', 'nonbinary', 'intersex', 'indeterminate',
-    'undetermined', 'unspecified', 'notspecified', 'notstated', 'notrecorded', 'declined', 'missing',
-] %}
+{% set neither = '|[?uoxd]|(un|non|not|trans|other|diverse|inter|indeterm|declin|refus|prefer|missing).*' %}
 
 with icu_types as (
     select
@@ -15,11 +12,8 @@ with icu_types as (
 timed as (
     select
         stays.*,
-        {{ minutes_since_admission('stays', 'discharged_at', file ~ ', column discharged_at') }}
-            as discharged_at_minute,
-        {% for time in ['died_at', 'followed_until'] %}
-            {{ minutes_since_admission('stays', time, file ~ ', column ' ~ time, may_be_a_date=true) }}
-                as {{ time }}_minute,
+        {% for time in ['discharged_at', 'died_at', 'followed_until'] %}
+            {{ minutes_since_admission('stays', time, file ~ ', column ' ~ time) }} as {{ time }}_minute,
         {% endfor %}
         stays.died_at_is_midnight as is_death_dated_only,
         {{ spelling('stays.sex') }} as sex_spelling
@@ -40,13 +34,7 @@ select
     case
         when timed.sex_spelling in ('f', 'female', 'w', 'woman') then 'female'
         when timed.sex_spelling in ('m', 'male', 'man') then 'male'
-        when
-            coalesce(timed.sex_spelling, '') in (
-                {% for word in neither %}
-                    '{{ word }}'{{ ',' if not loop.last }}
-                {% endfor %}
-            )
-            then null
+        when timed.sex is null or {{ full_match('timed.sex_spelling', neither) }} then null
         -- Beside another language's word, even M may not mean male.
         else {{ refuse_cell('timed.sex', quoted(file ~ ', column sex'), 'is not female, male, other or unknown') }}
     end as sex,
