@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -65,3 +66,12 @@ def test_light_commands_import_nothing_heavy(synthetic_db):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "42" in done.stdout
     assert not imported & {"torch", "pandas", "dbt", "sklearn"}
+
+
+def test_output_is_utf8_whatever_the_locale(synthetic_db):
+    command = [sys.executable, "-c", "from ml.cli import main; main()"]
+    printed = subprocess.check_output(
+        [*command, "sql", "select chr(181)", "--db", synthetic_db],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+    )
+    assert "µ" in printed.decode()

@@ -6,6 +6,8 @@ import signal
 import sys
 import warnings
 from concurrent.futures import BrokenExecutor
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -28,6 +30,8 @@ def main() -> None:
     # and once more at exit, takes about a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Tables are drawn with characters that ASCII, and a redirected output on Windows, lack.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     warnings.simplefilter("always", IcuriskWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     # A scheduler's stop or a closed terminal then tidies up as Ctrl-C does. `nohup` still holds.
