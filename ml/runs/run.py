@@ -6,10 +6,9 @@ Pandas and torch are imported only on first use, so that `predict` can start dbt
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,11 +28,13 @@ if TYPE_CHECKING:
 class Run:
     folder: Path
     card: Card = field(repr=False)
-    restore: Callable[[], CalibratedModel] = field(repr=False)
+    state: State = field(repr=False)
 
     @cached_property
     def model(self) -> CalibratedModel:
-        return self.restore()
+        from ml.models.fitting.calibrated import CalibratedModel
+
+        return CalibratedModel.restore(self.state)
 
     @property
     def metrics(self) -> dict[str, Any]:
@@ -99,11 +100,4 @@ def load(folder: Path | str) -> Run:
     # Under any other name it is a copy, and what lies beside it belongs to something else.
     if model == folder and folder.resolve().name == "model":
         folder = folder.resolve().parent
-    card, state = load_model(model)
-    return Run(folder, card, partial(_restore, state))
-
-
-def _restore(state: State) -> CalibratedModel:
-    from ml.models.fitting.calibrated import CalibratedModel
-
-    return CalibratedModel.restore(state)
+    return Run(folder, *load_model(model))

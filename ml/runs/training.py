@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,6 @@ from ml.errors import IcuriskError
 from ml.evaluation.characteristics import characteristics
 from ml.evaluation.profile import variable_profile
 from ml.evaluation.typical import describe_typical
-from ml.models.fitting.calibrated import CalibratedModel
 from ml.models.fitting.cross_fitting import ALWAYS_TRAINS, DEFAULT_FOLDS, NEVER_TRAINS, cross_fit
 from ml.models.fitting.splits import held_out, patient_folds
 from ml.models.names import DEFAULT_MODEL, Recipe
@@ -80,7 +78,7 @@ def train(
             # Beside model/ and not in it, because a query can hold ids.
             queries = json.dumps({"cohort": cohort, "label": label}, indent=2)
             (draft / "queries.json").write_text(queries, encoding="utf-8")
-    return Run(folder, card, partial(CalibratedModel.restore, state))
+    return Run(folder, card, state)
 
 
 def _split(sample: Sample, file: Path | str | None, fraction: float) -> tuple[Sample, np.ndarray]:

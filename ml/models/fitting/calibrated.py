@@ -44,10 +44,11 @@ class CalibratedModel:
             block = stays.take(positions)
             return np.mean([fold.logits(block) for fold in self.folds], axis=0)
 
-        blocks = np.split(np.arange(len(stays)), range(BLOCK_STAYS, len(stays), BLOCK_STAYS))
+        # Positions, because the pool would copy out every block of stays at once.
+        blocks = stays.block_positions(BLOCK_STAYS)
         nobody = np.empty((0, len(self.calibration.weights)))
         with ThreadPoolExecutor(cpu_count()) as threads:
-            return np.concatenate([nobody, *threads.map(score, filter(len, blocks))])
+            return np.concatenate([nobody, *threads.map(score, blocks)])
 
     def logits(self, stays: Stays) -> np.ndarray:
         return self.calibration.logits(self.member_logits(stays))

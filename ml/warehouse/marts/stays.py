@@ -77,9 +77,12 @@ class Stays:
 
     def blocks(self, size: int = 1024) -> Iterator[Self]:
         """The stays in order, a few at a time, so that work on them needs little memory."""
-        for start in range(0, len(self), size):
-            block = np.arange(start, min(start + size, len(self)))
+        for block in self.block_positions(size):
             yield self if len(block) == len(self) else self.take(block)
+
+    def block_positions(self, size: int) -> Iterator[np.ndarray]:
+        for start in range(0, len(self), size):
+            yield np.arange(start, min(start + size, len(self)))
 
     def take(self, positions: np.ndarray) -> Self:
         """The stays at these positions, which may repeat, or those that a boolean mask marks."""

@@ -34,19 +34,23 @@ class RawData:
 def locate(raw: Path, scratch: Path) -> RawData:
     """Whatever has to be unpacked or gathered goes into `scratch`."""
     data = _locate(raw, scratch)
-    pattern, require, depth = (
-        (_RECORD, require_small_record, 3)
-        if data.dataset == "physionet2012"
-        else (_TABLE, require_short_lines, 2)
-    )
-    for level in _levels(data.folder, depth):
-        for folder, names in level:
-            for name in filter(pattern.fullmatch, names):
-                if (path := folder / name).is_file():
-                    require(path)
-                    if data.dataset == "custom" and not _TABLE.fullmatch(folder.name):
-                        _check_own_table(path)
+    if data.dataset == "physionet2012":
+        for record in _files(data.folder, _RECORD, depth=3):
+            require_small_record(record)
+        return data
+    for table in _files(data.folder, _TABLE, depth=2):
+        require_short_lines(table)
+        is_parquet_part = _TABLE.fullmatch(table.parent.name)
+        if data.dataset == "custom" and not is_parquet_part:
+            _check_own_table(table)
     return data
+
+
+def _files(root: Path, pattern: re.Pattern[str], depth: int) -> Iterator[Path]:
+    for level in _levels(root, depth):
+        for folder, names in level:
+            paths = (folder / name for name in names if pattern.fullmatch(name))
+            yield from filter(Path.is_file, paths)
 
 
 def _check_own_table(path: Path) -> None:
